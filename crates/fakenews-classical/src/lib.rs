@@ -1,0 +1,1 @@
+//! Linear models, Bayes, trees, forests, boosting and kernel SVMs on sparse rows.

@@ -1,0 +1,11 @@
+//! The few types that several `fakenews` crates share.
+
+mod atomic;
+mod monitor;
+mod seed;
+mod sparse;
+
+pub use atomic::write_atomically;
+pub use monitor::{Cancelled, Monitor, Progress};
+pub use seed::{Generator, Seed};
+pub use sparse::{SparseError, SparseMatrix, SparseRow};

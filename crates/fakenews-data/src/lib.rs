@@ -1,0 +1,1 @@
+//! Articles, labels, file and benchmark readers, duplicates and splits.

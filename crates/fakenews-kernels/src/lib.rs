@@ -1,0 +1,1 @@
+//! Fused tensor operations for text models, as an extension of Burn's backends.

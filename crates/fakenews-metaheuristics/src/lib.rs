@@ -1,0 +1,1 @@
+//! Moth-flame, whale, grey-wolf and particle-swarm search over typed spaces.

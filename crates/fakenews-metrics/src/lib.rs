@@ -1,0 +1,1 @@
+//! Classification metrics, intervals and statistical tests.
