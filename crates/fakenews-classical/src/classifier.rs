@@ -1,0 +1,114 @@
+use fakenews_core::{Monitor, Seed, SparseMatrix};
+use serde::{Deserialize, Serialize};
+
+use crate::task::Task;
+use crate::{Error, LinearSvm, Logistic, Model, NaiveBayes, PassiveAggressive};
+
+/// A kind of model with its settings. The default is logistic regression.
+///
+/// ```
+/// use fakenews_classical::{Classifier, LinearSvm};
+///
+/// let classifier: Classifier = toml::from_str("kind = 'linear-svm'\nc = 0.5")?;
+/// assert_eq!(classifier, Classifier::LinearSvm(LinearSvm { c: 0.5, ..LinearSvm::default() }));
+/// # Ok::<(), toml::de::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Classifier {
+    /// Logistic regression.
+    Logistic(Logistic),
+    /// A linear support vector machine.
+    LinearSvm(LinearSvm),
+    /// The passive-aggressive online learner.
+    PassiveAggressive(PassiveAggressive),
+    /// Multinomial naive Bayes.
+    NaiveBayes(NaiveBayes),
+    //VARIANTS
+}
+
+impl Default for Classifier {
+    fn default() -> Self {
+        Self::Logistic(Logistic::default())
+    }
+}
+
+impl Classifier {
+    /// The name that serde writes as `kind`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Logistic(_) => "logistic",
+            Self::LinearSvm(_) => "linear-svm",
+            Self::PassiveAggressive(_) => "passive-aggressive",
+            Self::NaiveBayes(_) => "naive-bayes",
+            //KINDS
+        }
+    }
+
+    /// Checks the settings as [`fit`](Self::fit) does, for a caller with slow work to do first.
+    pub fn check(&self) -> Result<(), Error> {
+        match self {
+            Self::Logistic(settings) => settings.check(),
+            Self::LinearSvm(settings) => settings.check(),
+            Self::PassiveAggressive(settings) => settings.check(),
+            Self::NaiveBayes(settings) => settings.check(),
+            //CHECKS
+        }
+    }
+
+    /// Fits a model to the rows of `matrix`, whose `labels` are below `class_count`.
+    ///
+    /// A row of weight zero is never read, so weights pick out a fold without a copy of the
+    /// matrix. A class with no rows gets a probability of zero, but two classes must have some.
+    pub fn fit(
+        &self,
+        matrix: &SparseMatrix,
+        labels: &[usize],
+        class_count: usize,
+        weights: Option<&[f64]>,
+        seed: Seed,
+        monitor: &Monitor,
+    ) -> Result<Model, Error> {
+        self.check()?;
+        let task = &Task::new(matrix, labels, class_count, weights, seed, monitor)?;
+        task.require_two_classes()?;
+        match self {
+            Self::Logistic(settings) => settings.fit(task, None).map(Model::Linear),
+            Self::LinearSvm(settings) => settings.fit(task, None).map(Model::Linear),
+            Self::PassiveAggressive(settings) => settings.fit(task, None).map(Model::Linear),
+            Self::NaiveBayes(settings) => settings.fit(task).map(Model::Linear),
+            //FITS
+        }
+    }
+
+    /// Whether [`fit_further`](Self::fit_further) works for this kind.
+    pub fn can_fit_further(&self) -> bool {
+        matches!(self, Self::Logistic(_) | Self::LinearSvm(_) | Self::PassiveAggressive(_))
+    }
+
+    /// Trains a copy of `model`, which this classifier fitted, on new rows.
+    ///
+    /// The penalty pulls toward the old weights instead of toward zero, so what the new rows do
+    /// not contradict is kept. The rows may all be of one class.
+    pub fn fit_further(
+        &self,
+        model: &Model,
+        matrix: &SparseMatrix,
+        labels: &[usize],
+        weights: Option<&[f64]>,
+        seed: Seed,
+        monitor: &Monitor,
+    ) -> Result<Model, Error> {
+        self.check()?;
+        model.require_width(matrix)?;
+        let task = &Task::new(matrix, labels, model.class_count(), weights, seed, monitor)?;
+        let fitted = match (self, model.as_linear()) {
+            (Self::Logistic(settings), old @ Some(_)) => settings.fit(task, old),
+            (Self::LinearSvm(settings), old @ Some(_)) => settings.fit(task, old),
+            (Self::PassiveAggressive(settings), old @ Some(_)) => settings.fit(task, old),
+            _ => Err(Error::CannotTrainFurther { kind: self.kind() }),
+        };
+        fitted.map(Model::Linear)
+    }
+}

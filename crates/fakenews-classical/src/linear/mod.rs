@@ -1,0 +1,16 @@
+//! The models whose scores are a weighted sum of the columns.
+
+mod bayes;
+mod dual;
+mod logistic;
+mod loss;
+mod model;
+mod passive_aggressive;
+mod svm;
+mod weights;
+
+pub use bayes::NaiveBayes;
+pub use logistic::Logistic;
+pub use model::LinearModel;
+pub use passive_aggressive::PassiveAggressive;
+pub use svm::{LinearSvm, SvmLoss};
