@@ -1,0 +1,59 @@
+use super::columns::{Columns, key};
+use super::{Item, Request, header};
+use crate::report::counted;
+use crate::{Place, ReadError, ReadErrorKind};
+
+/// Turns the rows below a header into items.
+pub(super) struct Table {
+    columns: Columns,
+    /// The header's length without the unnamed columns at its end.
+    named_width: usize,
+    first_key: String,
+}
+
+impl Table {
+    /// Takes the rows down to the header, which is the last, and gives the notes to pass on.
+    pub(super) fn new(
+        mut top: Vec<Vec<String>>,
+        place: &Place,
+        request: &Request,
+    ) -> Result<(Self, Vec<Result<Item, ReadError>>), ReadError> {
+        let names = top.pop().unwrap_or_default();
+        let named_width =
+            names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let first_key = names.first().map(|name| key(name)).unwrap_or_default();
+        let columns = Columns::new(names, request).map_err(|kind| place.error(kind))?;
+        let note = columns.check(request).map_err(|kind| place.error(kind))?;
+        let above = top.iter().filter(|row| header::filled(row) > 0).count();
+        let skipped = || format!("skipped {} above the header ({place})", counted(above, "line"));
+        let notes = (above > 0).then(skipped).into_iter().chain(note);
+        Ok((Self { columns, named_width, first_key }, notes.map(Item::Note).map(Ok).collect()))
+    }
+
+    pub(super) fn item(&self, cells: Vec<String>, place: Place) -> Result<Item, ReadError> {
+        if cells.iter().all(String::is_empty) || self.repeats_header(&cells) {
+            return Ok(Item::Padding);
+        }
+        let spare = cells.get(self.named_width..);
+        let only_spare_separators = spare.is_some_and(|spare| spare.iter().all(String::is_empty));
+        if cells.len() != self.columns.names.len() && !only_spare_separators {
+            let expected = self.columns.names.len();
+            return Err(place.error(ReadErrorKind::RowWidth { expected, found: cells.len() }));
+        }
+        Ok(self.row(cells, place))
+    }
+
+    /// A row, whatever its cells hold.
+    pub(super) fn row(&self, cells: Vec<String>, place: Place) -> Item {
+        Item::Row(self.columns.row(cells, place))
+    }
+
+    /// Files that were joined end to end have the header again, perhaps with its byte-order mark.
+    fn repeats_header(&self, cells: &[String]) -> bool {
+        let names = &self.columns.names[..self.named_width];
+        names.len() > 1
+            && cells.len() >= names.len()
+            && names.iter().zip(cells).skip(1).all(|(name, cell)| name.eq_ignore_ascii_case(cell))
+            && key(&cells[0].replace('"', "")) == self.first_key
+    }
+}
