@@ -2,7 +2,10 @@ use fakenews_core::{Monitor, Seed, SparseMatrix};
 use serde::{Deserialize, Serialize};
 
 use crate::task::Task;
-use crate::{Error, LinearSvm, Logistic, Model, NaiveBayes, PassiveAggressive};
+use crate::{
+    AdaBoost, DecisionTree, Error, LinearSvm, Logistic, Model, NaiveBayes, NgramBag,
+    PassiveAggressive, RandomForest, RbfSvm,
+};
 
 /// A kind of model with its settings. The default is logistic regression.
 ///
@@ -25,7 +28,17 @@ pub enum Classifier {
     PassiveAggressive(PassiveAggressive),
     /// Multinomial naive Bayes.
     NaiveBayes(NaiveBayes),
-    //VARIANTS
+    /// A support vector machine with a Gaussian kernel.
+    RbfSvm(RbfSvm),
+    /// One decision tree.
+    DecisionTree(DecisionTree),
+    /// A random forest.
+    RandomForest(RandomForest),
+    /// Boosted trees.
+    #[serde(rename = "adaboost")]
+    AdaBoost(AdaBoost),
+    /// fastText's classifier.
+    NgramBag(NgramBag),
 }
 
 impl Default for Classifier {
@@ -42,7 +55,11 @@ impl Classifier {
             Self::LinearSvm(_) => "linear-svm",
             Self::PassiveAggressive(_) => "passive-aggressive",
             Self::NaiveBayes(_) => "naive-bayes",
-            //KINDS
+            Self::RbfSvm(_) => "rbf-svm",
+            Self::DecisionTree(_) => "decision-tree",
+            Self::RandomForest(_) => "random-forest",
+            Self::AdaBoost(_) => "adaboost",
+            Self::NgramBag(_) => "ngram-bag",
         }
     }
 
@@ -53,7 +70,11 @@ impl Classifier {
             Self::LinearSvm(settings) => settings.check(),
             Self::PassiveAggressive(settings) => settings.check(),
             Self::NaiveBayes(settings) => settings.check(),
-            //CHECKS
+            Self::RbfSvm(settings) => settings.check(),
+            Self::DecisionTree(settings) => settings.as_forest().check(),
+            Self::RandomForest(settings) => settings.check(),
+            Self::AdaBoost(settings) => settings.check(),
+            Self::NgramBag(settings) => settings.check(),
         }
     }
 
@@ -78,7 +99,11 @@ impl Classifier {
             Self::LinearSvm(settings) => settings.fit(task, None).map(Model::Linear),
             Self::PassiveAggressive(settings) => settings.fit(task, None).map(Model::Linear),
             Self::NaiveBayes(settings) => settings.fit(task).map(Model::Linear),
-            //FITS
+            Self::RbfSvm(settings) => settings.fit(task).map(Model::RbfSvm),
+            Self::DecisionTree(settings) => settings.as_forest().fit(task).map(Model::Trees),
+            Self::RandomForest(settings) => settings.fit(task).map(Model::Trees),
+            Self::AdaBoost(settings) => settings.fit(task).map(Model::Trees),
+            Self::NgramBag(settings) => settings.fit(task).map(Model::NgramBag),
         }
     }
 

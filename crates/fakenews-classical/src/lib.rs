@@ -20,14 +20,21 @@
 
 mod calibration;
 mod classifier;
+mod columns;
 mod error;
+mod kernel;
 mod linear;
 mod model;
+mod ngram_bag;
 mod numeric;
 mod task;
+mod trees;
 mod validated;
 
 pub use classifier::Classifier;
 pub use error::Error;
+pub use kernel::{RbfSvm, RbfSvmModel};
 pub use linear::{LinearModel, LinearSvm, Logistic, NaiveBayes, PassiveAggressive, SvmLoss};
 pub use model::Model;
+pub use ngram_bag::{NgramBag, NgramBagModel};
+pub use trees::{AdaBoost, Criterion, DecisionTree, MaxFeatures, RandomForest, TreeModel};

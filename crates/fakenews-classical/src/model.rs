@@ -3,7 +3,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::numeric::softmax;
-use crate::{Error, LinearModel};
+use crate::{Error, LinearModel, NgramBagModel, RbfSvmModel, TreeModel};
 
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_JOB: usize = 16;
@@ -38,14 +38,21 @@ pub(crate) trait Predictor: Sync {
 pub enum Model {
     /// From `logistic`, `linear-svm`, `passive-aggressive` or `naive-bayes`.
     Linear(LinearModel),
-    //VARIANTS
+    /// From `rbf-svm`.
+    RbfSvm(RbfSvmModel),
+    /// From `decision-tree`, `random-forest` or `adaboost`.
+    Trees(TreeModel),
+    /// From `ngram-bag`.
+    NgramBag(NgramBagModel),
 }
 
 impl Model {
     fn predictor(&self) -> &dyn Predictor {
         match self {
             Self::Linear(model) => model,
-            //PREDICTORS
+            Self::RbfSvm(model) => model,
+            Self::Trees(model) => model,
+            Self::NgramBag(model) => model,
         }
     }
 

@@ -6,8 +6,8 @@ use crate::error::{Error, require_at_most};
 use crate::validated::MAX_CLASSES;
 
 const MAX_WEIGHT: f64 = 1e30;
-/// Row and column numbers are stored as `u32`, with the highest kept as a marker.
-const MAX_SIDE: usize = u32::MAX as usize - 1;
+/// Row and column numbers are stored in 32 bits, and a tree's links have a sign.
+const MAX_SIDE: usize = 2_000_000_000;
 
 /// The checked inputs of one fit.
 #[derive(Clone)]

@@ -12,5 +12,6 @@ mod weights;
 pub use bayes::NaiveBayes;
 pub use logistic::Logistic;
 pub use model::LinearModel;
+pub(crate) use model::Solution;
 pub use passive_aggressive::PassiveAggressive;
 pub use svm::{LinearSvm, SvmLoss};
