@@ -1,1 +1,42 @@
 //! Fused tensor operations for text models, as an extension of Burn's backends.
+//!
+//! A batch of texts is a matrix with one row for each token, text after text, and a [`Sequences`]
+//! that says where each text starts. Nothing is padded, so padding costs nothing and cannot change
+//! a result.
+//!
+//! Each operation is defined in ordinary tensor operations ([`Operation::definition`]). Any
+//! backend gets those definitions from an empty `impl FusedBackend`. [`Cpu`] replaces them with
+//! vectorised, threaded kernels and hand-written backward rules, whose results do not depend on
+//! the number of threads.
+//!
+//! ```
+//! use burn::tensor::Tensor;
+//! use fakenews_kernels::{Cpu, Direction, FusedBackend, Lstm, Sequences};
+//!
+//! let device = Default::default();
+//! let (texts, units) = (Sequences::new([3, 1])?, 8);
+//! let states = Cpu::lstm(
+//!     &Lstm::new(texts, Direction::Forward),
+//!     Tensor::ones([4, 4 * units], &device),
+//!     Tensor::zeros([units, 4 * units], &device),
+//!     Tensor::zeros([3, units], &device),
+//! );
+//! assert_eq!(states.dims(), [4, units]);
+//! # Ok::<(), fakenews_kernels::SequenceError>(())
+//! ```
+//!
+//! Like Burn's own operations, these panic when the shapes of their inputs do not match.
+
+mod autodiff;
+mod backend;
+mod cpu;
+mod operations;
+mod sequences;
+
+pub use backend::{FusedBackend, Matrix, Pullback};
+pub use cpu::{Cpu, release_buffers};
+pub use operations::{
+    Convolution, Covariance, Direction, Dropout, Gather, Lstm, MaxPool, Operation, Trainable,
+    Update,
+};
+pub use sequences::{SequenceError, Sequences};

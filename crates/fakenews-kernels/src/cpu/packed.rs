@@ -1,0 +1,128 @@
+//! Products of a few rows with one matrix, repeated many times, as in a recurrence.
+//!
+//! A general library rearranges the matrix anew on every call, which for so few rows costs about
+//! as much as the arithmetic. Here it is rearranged once. Each output is one chain of multiply-adds
+//! in order, so it does not depend on the rows beside it.
+
+use std::array;
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::dense::{Dense, View};
+use super::product::Factor;
+
+/// A matrix cut into panels two vectors wide, each stored row after row.
+pub(super) struct Packed {
+    panels: Dense,
+    depth: usize,
+    padded_columns: usize,
+}
+
+struct Lanes;
+
+impl WithSimd for Lanes {
+    type Output = usize;
+
+    fn with_simd<S: Simd>(self, _: S) -> usize {
+        S::F32_LANES
+    }
+}
+
+impl Packed {
+    pub(super) fn new(matrix: Factor<'_>) -> Self {
+        let (width, [depth, columns]) = (2 * Arch::new().dispatch(Lanes), matrix.shape());
+        let count = columns.div_ceil(width);
+        let mut panels = Dense::zeros(count * depth, width);
+        for (panel, first) in (0..columns).step_by(width).enumerate() {
+            for row in 0..depth {
+                for (value, column) in
+                    panels.row_mut(panel * depth + row).iter_mut().zip(first..columns)
+                {
+                    *value = matrix.at(row, column);
+                }
+            }
+        }
+        Self { panels, depth, padded_columns: count * width }
+    }
+
+    /// A matrix of zeros that can take the product of up to `rows` rows, padding included.
+    pub(super) fn output(&self, rows: usize) -> Dense {
+        Dense::zeros(rows, self.padded_columns)
+    }
+
+    /// Writes `left · self` to the first rows of `output`.
+    #[inline(always)]
+    pub(super) fn multiply<S: Simd>(&self, simd: S, left: View<'_>, output: &mut Dense) {
+        let panels = self.panels.view();
+        let panels: &[[S::f32s; 2]] = S::as_simd_f32s(panels.values).0.as_chunks().0;
+        let output: &mut [[S::f32s; 2]] =
+            S::as_mut_simd_f32s(output.values_mut()).0.as_chunks_mut().0;
+        let count = panels.len() / self.depth;
+        let mut tiles = Tiles { simd, left, panels, count, output };
+        // Fewer rows take more panels at once, to keep eight or more sums in flight.
+        match left.rows {
+            1 => tiles.few_rows::<1, 4>(),
+            2 => tiles.few_rows::<2, 2>(),
+            3 => tiles.few_rows::<3, 2>(),
+            _ => tiles.many_rows(),
+        }
+    }
+}
+
+struct Tiles<'a, S: Simd> {
+    simd: S,
+    left: View<'a>,
+    panels: &'a [[S::f32s; 2]],
+    count: usize,
+    output: &'a mut [[S::f32s; 2]],
+}
+
+impl<S: Simd> Tiles<'_, S> {
+    #[inline(always)]
+    fn few_rows<const ROWS: usize, const PANELS: usize>(&mut self) {
+        let whole = self.count - self.count % PANELS;
+        for panel in (0..whole).step_by(PANELS) {
+            self.tile::<ROWS, PANELS>(0, panel);
+        }
+        for panel in whole..self.count {
+            self.tile::<ROWS, 1>(0, panel);
+        }
+    }
+
+    #[inline(always)]
+    fn many_rows(&mut self) {
+        for panel in 0..self.count {
+            let mut row = 0;
+            while row < self.left.rows {
+                row += match self.left.rows - row {
+                    3 => self.tile::<3, 1>(row, panel),
+                    4 | 7 | 8 => self.tile::<4, 1>(row, panel),
+                    5 | 9 | 10 => self.tile::<5, 1>(row, panel),
+                    _ => self.tile::<6, 1>(row, panel),
+                };
+            }
+        }
+    }
+
+    /// Computes one tile in registers, and returns its height.
+    #[inline(always)]
+    fn tile<const ROWS: usize, const PANELS: usize>(&mut self, row: usize, panel: usize) -> usize {
+        let (simd, depth) = (self.simd, self.left.columns);
+        let rows: [_; ROWS] = array::from_fn(|r| &self.left.row(row + r)[..depth]);
+        let panels: [_; PANELS] = array::from_fn(|p| &self.panels[(panel + p) * depth..][..depth]);
+        let mut sums = [[[simd.splat_f32s(0.0); 2]; PANELS]; ROWS];
+        for k in 0..depth {
+            for (row, sums) in rows.iter().zip(&mut sums) {
+                let factor = simd.splat_f32s(row[k]);
+                for (panel, sum) in panels.iter().zip(sums) {
+                    sum[0] = simd.mul_add_e_f32s(factor, panel[k][0], sum[0]);
+                    sum[1] = simd.mul_add_e_f32s(factor, panel[k][1], sum[1]);
+                }
+            }
+        }
+        for (r, sums) in sums.iter().enumerate() {
+            self.output[(row + r) * self.count + panel..][..PANELS].copy_from_slice(sums);
+        }
+        ROWS
+    }
+}

@@ -1,0 +1,116 @@
+//! Large matrix products through the `gemm` crate, split so that threads never change a sum.
+
+use std::ops::Range;
+
+use super::dense::{Dense, View};
+use super::simd::{TASK_VALUES, add_scaled, vectorised};
+
+/// A matrix, or its transpose.
+#[derive(Clone, Copy)]
+pub(super) struct Factor<'a> {
+    values: &'a [f32],
+    shape: [usize; 2],
+    strides: [usize; 2],
+}
+
+impl<'a> View<'a> {
+    pub(super) fn plain(self) -> Factor<'a> {
+        Factor { values: self.values, shape: self.shape(), strides: [self.columns, 1] }
+    }
+
+    pub(super) fn transposed(self) -> Factor<'a> {
+        Factor { values: self.values, shape: [self.columns, self.rows], strides: [1, self.columns] }
+    }
+}
+
+impl Factor<'_> {
+    pub(super) fn shape(self) -> [usize; 2] {
+        self.shape
+    }
+
+    #[inline(always)]
+    pub(super) fn at(self, row: usize, column: usize) -> f32 {
+        self.values[row * self.strides[0] + column * self.strides[1]]
+    }
+}
+
+/// What happens to the values that the output held before a product.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Output {
+    Replace,
+    Add,
+}
+
+/// Writes `left · right` to the row-major `output`, on this thread.
+#[allow(unsafe_code)]
+pub(super) fn multiply(output: &mut [f32], mode: Output, left: Factor<'_>, right: Factor<'_>) {
+    let ([rows, depth], [right_rows, columns]) = (left.shape, right.shape);
+    assert_eq!(depth, right_rows, "the inner dimensions of a matrix product differ");
+    assert_eq!(
+        [output.len(), left.values.len(), right.values.len()],
+        [rows * columns, rows * depth, depth * columns]
+    );
+    // SAFETY: each slice holds exactly its matrix, as asserted, and a `Factor`'s strides walk a
+    // dense matrix by rows or by columns. The output is borrowed uniquely, so nothing aliases it.
+    unsafe {
+        gemm::gemm(
+            rows,
+            columns,
+            depth,
+            output.as_mut_ptr(),
+            1,
+            columns as isize,
+            mode == Output::Add,
+            left.values.as_ptr(),
+            left.strides[1] as isize,
+            left.strides[0] as isize,
+            right.values.as_ptr(),
+            right.strides[1] as isize,
+            right.strides[0] as isize,
+            1.0,
+            1.0,
+            false,
+            false,
+            false,
+            gemm::Parallelism::None,
+        );
+    }
+}
+
+/// The rows that one task takes of a product with `rows` rows. It ignores the thread count.
+pub(super) fn block_rows(rows: usize) -> usize {
+    const LEAST: usize = 96;
+    const MOST: usize = 512;
+    if rows < 2 * LEAST { rows } else { rows.div_ceil(rows.div_ceil(MOST).next_multiple_of(2)) }
+}
+
+/// Sums a matrix over blocks of `rows` rows: `add` adds one block's share to a running sum.
+pub(super) fn sum_over_blocks(
+    [height, width]: [usize; 2],
+    rows: usize,
+    add: impl Fn(Range<usize>, &mut [f32]) + Sync,
+) -> Dense {
+    const MOST_PARTS: usize = 8;
+    let block = block_rows(rows).max(1);
+    let parts = rows.div_ceil(block).clamp(1, MOST_PARTS);
+    let partial = Dense::by_blocks([parts, height * width], 1, |part, sum| {
+        sum.fill(0.0);
+        let starts = (part.start * block..rows).step_by(parts * block);
+        starts.for_each(|start| add(start..rows.min(start + block), sum));
+    });
+    if parts == 1 { partial } else { sum_rows(partial.view()) }.reshaped(height, width)
+}
+
+/// The sum of all rows, in order, as one column.
+pub(super) fn sum_rows(matrix: View<'_>) -> Dense {
+    Dense::by_blocks([matrix.columns, 1], TASK_VALUES, |columns, sums| {
+        sums.fill(0.0);
+        vectorised(
+            #[inline(always)]
+            || {
+                (0..matrix.rows)
+                    .for_each(|row| add_scaled(sums, 1.0, &matrix.row(row)[columns.clone()]))
+            },
+        );
+    })
+}

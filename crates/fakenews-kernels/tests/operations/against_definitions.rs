@@ -1,0 +1,104 @@
+use fakenews_core::Seed;
+use fakenews_kernels::{
+    Convolution, Covariance, Cpu, Direction, Dropout, FusedBackend, Gather, Lstm, MaxPool,
+    SequenceError, Sequences, Trainable, Update,
+};
+use rand::RngExt;
+
+use crate::checks::{assert_close, check, check_differences, random, values};
+
+const DIRECTIONS: [Direction; 2] = [Direction::Forward, Direction::Backward];
+
+/// Seeded batches, from one step to enough for several blocks and groups, each with a width.
+fn batches() -> impl Iterator<Item = (Sequences, usize)> {
+    let sizes = [(1, 1, 1), (2, 5, 3), (3, 9, 16), (7, 6, 9), (23, 20, 33), (70, 40, 20)];
+    sizes.into_iter().map(|(count, longest, width)| {
+        let mut generator = Seed::new(count).generator();
+        let lengths = (0..count).map(|_| generator.random_range(1..=longest));
+        (Sequences::new(lengths).expect("no sequence is empty"), width)
+    })
+}
+
+#[test]
+fn lstm_matches_its_definition() {
+    for (sequences, units) in batches() {
+        for direction in DIRECTIONS {
+            let (steps, lstm) = (sequences.steps(), Lstm::new(sequences.clone(), direction));
+            check(&lstm, [[steps, 4 * units], [units, 4 * units], [3, units]]);
+            let lstm = lstm.reading((0..steps as u32).map(|step| step * step % 11).collect());
+            check(&lstm, [[11, 4 * units], [units, 4 * units], [3, units]]);
+        }
+    }
+}
+
+#[test]
+fn gradients_match_finite_differences() {
+    let sequences = Sequences::new([4, 1, 3]).unwrap();
+    for direction in DIRECTIONS {
+        check_differences(&Lstm::new(sequences.clone(), direction), [[8, 12], [3, 12], [3, 3]]);
+    }
+    check_differences(&Convolution::new(sequences.clone(), 4), [[8, 2], [8, 3], [1, 3]]);
+    check_differences(&Covariance(sequences), [[8, 3]]);
+}
+
+#[test]
+fn convolution_matches_its_definition() {
+    for (sequences, channels) in batches() {
+        for (width, slope) in [(1, 1.0), (2, 0.0), (3, 1.0), (5, 0.1)] {
+            let convolution = Convolution::new(sequences.clone(), width).rectified(slope);
+            check(&convolution, [[sequences.steps(), channels], [width * channels, 7], [1, 7]]);
+        }
+    }
+}
+
+#[test]
+fn pooling_matches_its_definition() {
+    for (sequences, channels) in batches() {
+        let shape = [[sequences.steps(), channels]];
+        check(&Gather::mean(&sequences), shape);
+        check(&MaxPool(sequences.windows(3).0), shape);
+        check(&MaxPool(sequences.clone()), shape);
+        check(&Covariance(sequences), shape);
+    }
+}
+
+#[test]
+fn gather_adds_repeated_rows_and_allows_empty_sums() {
+    check(&Gather::new([vec![(2, 0.5), (2, 1.0), (0, -1.0)], vec![], vec![(3, 2.0)]]), [[5, 9]]);
+}
+
+#[test]
+fn dropout_drops_its_share_and_keeps_the_mean() {
+    check(&Dropout::new(0.3, 1), [[900, 50]]);
+    let ones = random([1000, 100], Seed::new(0)).ones_like();
+    let mask = |seed| {
+        values(Cpu::dropout(&Dropout::new(0.3, Seed::new(0).nth(seed).value()), ones.clone()))
+    };
+    let (first, second) = (mask(1), mask(2));
+    assert!((first.iter().sum::<f32>() / 1e5 - 1.0).abs() < 0.01);
+    let both_dropped = first.iter().zip(&second).filter(|&(a, b)| a + b == 0.0).count();
+    assert!((both_dropped as f32 / 1e5 - 0.09).abs() < 0.005, "masks are not independent");
+}
+
+#[test]
+fn update_matches_its_definition_and_spares_shared_tensors() {
+    let matrix = |rows, seed| random([rows, 11], Seed::new(seed));
+    for (rows, count) in [(None, 6), (Some([4, 0].into()), 2)] {
+        let update =
+            Update { rate: 0.1, betas: [0.9, 0.99], epsilon: 1e-6, l2: 0.1, shrinkage: 0.2, rows };
+        let state =
+            Trainable { weights: matrix(6, 1), mean: matrix(6, 2), square: matrix(6, 3).abs() };
+        let found = Cpu::update(&update, state.clone(), matrix(count, 4));
+        let expected = update.definition(state, matrix(count, 4));
+        assert_close(&values(found.weights), &values(expected.weights), 1e-6);
+        assert_close(&values(found.mean), &values(expected.mean), 1e-6);
+        assert_close(&values(found.square), &values(expected.square), 1e-6);
+    }
+}
+
+#[test]
+fn impossible_lengths_are_errors() {
+    assert_eq!(Sequences::new([]), Err(SequenceError::NoSequences));
+    assert_eq!(Sequences::new([2, 0]), Err(SequenceError::Empty(1)));
+    assert_eq!(Sequences::new([1, usize::MAX]), Err(SequenceError::TooManySteps));
+}
