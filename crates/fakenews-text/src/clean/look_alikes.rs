@@ -1,0 +1,137 @@
+//! Restores letters that were swapped for their twins in another script.
+//!
+//! Each word is returned to the one script that can spell all of it. Where two can, as with the
+//! Cyrillic `сор` and the Latin `cop`, the words around it decide.
+
+use std::ops::Range;
+
+use unicode_script::Script;
+
+use super::Editor;
+use super::twins::{Letter, twin_in};
+use crate::bytes::non_ascii;
+
+/// Turkish has a dotless `i`, which elsewhere is a disguise.
+const DOTLESS_I: char = 'ı';
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    Latin,
+    Native(Script),
+    Either(Script),
+    /// No one script spells the word, so it stays as it is.
+    Neither,
+}
+
+struct Word {
+    range: Range<usize>,
+    reading: Reading,
+    mixes_scripts: bool,
+}
+
+pub(super) fn fold(editor: &mut Editor<'_>, mut turkish: bool) {
+    let text = editor.input;
+    let (mut suspect, mut dotless) = (false, false);
+    for (_, character) in non_ascii(text) {
+        match Letter::of(character) {
+            _ if character == DOTLESS_I => dotless = true,
+            Letter::Latin => turkish |= "çğöşüəÇĞİÖŞÜ".contains(character),
+            Letter::None | Letter::Neutral => {}
+            _ => suspect = true,
+        }
+    }
+    if !suspect && (turkish || !dotless) {
+        return;
+    }
+    let mut words = words(text);
+    settle(&mut words);
+    for word in words {
+        if !word.mixes_scripts && word.reading != Reading::Latin {
+            continue;
+        }
+        for (offset, character) in text[word.range.clone()].char_indices() {
+            let restored = match (word.reading, Letter::of(character)) {
+                (Reading::Latin, _) if character == DOTLESS_I => (!turkish).then_some('i'),
+                (
+                    Reading::Latin,
+                    Letter::Variant(twin) | Letter::Twin(_, twin) | Letter::NearTwin(_, twin),
+                ) => Some(twin),
+                (Reading::Native(script), Letter::Latin) => twin_in(script, character),
+                _ => None,
+            };
+            if restored.is_some() {
+                let start = word.range.start + offset;
+                editor.replace(start..start + character.len_utf8(), restored);
+            }
+        }
+    }
+}
+
+fn words(text: &str) -> Vec<Word> {
+    let (mut words, mut start) = (Vec::new(), 0);
+    for (at, character) in text.char_indices().chain([(text.len(), ' ')]) {
+        if Letter::of(character) == Letter::None {
+            words.extend(read(text, start..at));
+            start = at + character.len_utf8();
+        }
+    }
+    words
+}
+
+/// How a word reads by itself, if it has a letter.
+fn read(text: &str, range: Range<usize>) -> Option<Word> {
+    let word = &text[range.clone()];
+    let (mut latin, mut near, mut distinct, mut several) = (false, false, false, false);
+    let mut script = None;
+    for letter in word.chars().map(Letter::of) {
+        latin |= matches!(letter, Letter::Latin | Letter::Variant(_));
+        near |= matches!(letter, Letter::NearTwin(..));
+        distinct |= matches!(letter, Letter::Distinct(_));
+        if let Letter::Twin(own, _) | Letter::NearTwin(own, _) | Letter::Distinct(own) = letter {
+            several |= *script.get_or_insert(own) != own;
+        }
+    }
+    let Some(script) = script else {
+        return latin.then_some(Word { range, reading: Reading::Latin, mixes_scripts: false });
+    };
+    let mixes_scripts = latin || several;
+    let can_be_latin = !distinct && (mixes_scripts || !near);
+    let has_native_form = |character| match Letter::of(character) {
+        Letter::Latin | Letter::Variant(_) => twin_in(script, character).is_some(),
+        _ => true,
+    };
+    let can_be_native = !several && (!latin || word.chars().all(has_native_form));
+    let reading = match (can_be_latin, can_be_native) {
+        (true, true) => Reading::Either(script),
+        (true, false) => Reading::Latin,
+        (false, true) => Reading::Native(script),
+        (false, false) => Reading::Neither,
+    };
+    Some(Word { range, reading, mixes_scripts })
+}
+
+/// Decides the words that read either way.
+fn settle(words: &mut [Word]) {
+    let is_native = |word: &Word| matches!(word.reading, Reading::Native(_));
+    let natives = words.iter().filter(|word| is_native(word)).count();
+    let latins = || words.iter().filter(|word| word.reading == Reading::Latin);
+    let disguised = latins().any(|word| word.mixes_scripts);
+    let mostly_native = natives > latins().count();
+    let mut start = 0;
+    while start < words.len() {
+        let is_open = |word: &&Word| matches!(word.reading, Reading::Either(_));
+        let end = start + words[start..].iter().take_while(is_open).count();
+        let beside_native = words[..start].last().into_iter().chain(words.get(end)).any(is_native);
+        for word in &mut words[start..end] {
+            // With real words of the script in the text, it takes signs of a disguise to fold one.
+            let innocent = natives > 0 && !disguised && !word.mixes_scripts;
+            word.reading = match word.reading {
+                Reading::Either(script) if beside_native || mostly_native || innocent => {
+                    Reading::Native(script)
+                }
+                _ => Reading::Latin,
+            };
+        }
+        start = end + 1;
+    }
+}
