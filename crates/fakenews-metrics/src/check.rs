@@ -32,3 +32,11 @@ pub(crate) fn range(
 ) -> Result<()> {
     if holds { Ok(()) } else { Err(MetricsError::OutOfRange { name, expected, found }) }
 }
+
+pub(crate) fn fraction(name: &'static str, value: f64) -> Result<()> {
+    range(value > 0.0 && value < 1.0, name, "between 0 and 1", value)
+}
+
+pub(crate) fn freedom(holds: bool, test: &'static str, needs: &'static str) -> Result<()> {
+    if holds { Ok(()) } else { Err(MetricsError::NoDegreesOfFreedom { test, needs }) }
+}

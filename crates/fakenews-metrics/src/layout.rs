@@ -59,3 +59,8 @@ pub(crate) fn number(value: impl Into<Option<f64>>) -> String {
         Some(value) => format!("{value:.3e}"),
     }
 }
+
+/// A test's statistic, for which `None` stands for infinity.
+pub(crate) fn statistic(value: Option<f64>) -> String {
+    value.map_or_else(|| "unbounded".to_owned(), number)
+}
