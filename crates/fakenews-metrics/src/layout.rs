@@ -55,7 +55,7 @@ impl fmt::Display for Grid {
 pub(crate) fn number(value: impl Into<Option<f64>>) -> String {
     match value.into() {
         None => "-".to_owned(),
-        Some(value) if value == 0.0 || (1e-4..1e9).contains(&value.abs()) => format!("{value:.4}"),
+        Some(value) if value == 0.0 || (1e-3..1e9).contains(&value.abs()) => format!("{value:.4}"),
         Some(value) => format!("{value:.3e}"),
     }
 }

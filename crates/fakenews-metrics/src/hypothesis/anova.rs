@@ -31,7 +31,7 @@ pub struct Anova {
 ///
 /// ```
 /// let result = fakenews_metrics::anova(&[[1.0, 2.0, 3.0], [2.0, 3.0, 4.0], [7.0, 8.0, 9.0]])?;
-/// assert_eq!(result.to_string(), "F(2, 6) = 31.0000, p = 0.0007, eta squared = 0.9118");
+/// assert_eq!(result.to_string(), "F(2, 6) = 31.0000, p = 6.870e-4, eta squared = 0.9118");
 /// # Ok::<(), fakenews_metrics::MetricsError>(())
 /// ```
 pub fn anova(groups: &[impl AsRef<[f64]>]) -> Result<Anova> {

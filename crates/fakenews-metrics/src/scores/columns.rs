@@ -2,7 +2,7 @@
 
 use super::error::TableError;
 use super::numbers::{is_number, parse, starts_with_fraction};
-use super::sheet::Sheet;
+use super::sheet::{Row, Sheet};
 use super::words::{names_models, names_runs, names_summary};
 
 /// No model scores 1, 2, 3, … for this many runs.
@@ -70,12 +70,28 @@ fn numbers_the_runs(sheet: &Sheet, first: usize, others: &[usize]) -> Result<boo
     }
 }
 
+/// Refuses a last row that lacks the number which the first runs have, such as a row of means
+/// under a label that we don't know.
+pub(super) fn refuse_unnumbered_run(sheet: &Sheet, index: usize) -> Result<(), TableError> {
+    let is_numbered = |row: &Row| is_number(row.cell(index));
+    match sheet.rows.as_slice() {
+        [first, second, .., last]
+            if is_numbered(first) && is_numbered(second) && !is_numbered(last) =>
+        {
+            Err(TableError::UnnumberedRun { line: last.line })
+        }
+        _ => Ok(()),
+    }
+}
+
 fn refuse_doubtful(sheet: &Sheet, columns: &[usize]) -> Result<(), TableError> {
     let within_one = |column| values(sheet, column).all(|value| value.abs() <= 1.0);
     let has_shares = columns.iter().any(|&at| has_fractions(sheet, at) && within_one(at));
     for &column in columns {
         if names_summary(sheet.header.cell(column)) {
             return Err(ambiguous(sheet, column, "a summary of the other columns"));
+        } else if names_runs(sheet.header.cell(column)) {
+            return Err(ambiguous(sheet, column, "run numbers"));
         } else if has_shares && !has_fractions(sheet, column) && !within_one(column) {
             return Err(ambiguous(sheet, column, "run numbers or counts"));
         }

@@ -75,6 +75,14 @@ pub enum TableError {
         /// What else it may be.
         suspicion: &'static str,
     },
+    /// The last row may or may not be a run.
+    #[error(
+        "line {line} is not numbered like the runs above; number it, or remove it if it is a summary"
+    )]
+    UnnumberedRun {
+        /// The row.
+        line: usize,
+    },
     /// There is nothing to compare.
     #[error("a comparison needs at least two columns of scores, but found only {found:?}")]
     TooFewModels {

@@ -76,6 +76,9 @@ impl ScoreTable {
         let scores = read_scores(&sheet, &columns)?;
 
         let others = || (0..sheet.width).filter(|column| !columns.contains(column));
+        if let Some(index) = others().next().filter(|&column| column < columns[0]) {
+            columns::refuse_unnumbered_run(&sheet, index)?;
+        }
         let resampling = others()
             .find(|&column| words::names_folds(sheet.header.cell(column)))
             .map(|column| sheet.column(column).collect::<HashSet<_>>().len())

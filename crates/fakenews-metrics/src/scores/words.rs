@@ -13,7 +13,7 @@ const RUNS: Vocabulary = Vocabulary {
 };
 const SUMMARIES: Vocabulary = Vocabulary {
     main: "average avg deviation max mean median min overall sd std stddev stdev sum total variance",
-    qualifiers: "dev score standard",
+    qualifiers: "accuracy all dev f1 fold of run score standard",
 };
 const MODELS: Vocabulary =
     Vocabulary { main: "algorithm classifier method model recipe", qualifiers: "name" };

@@ -61,7 +61,7 @@ fn models_that_look_like_an_index_are_kept() {
     let names = |text| read(text).unwrap().names;
     assert_eq!(names("a,b,c\n1,1,11\n2,2,12\n3,3,13"), ["a", "b", "c"]);
     assert_eq!(names("random,k,svm\n50,70,91\n52,75,93\n49,71,90"), ["random", "k", "svm"]);
-    assert_eq!(names("perfect,id\n1,0.9\n1,0.8\n1,0.7"), ["perfect", "id"]);
+    assert_eq!(names("perfect,b\n1,0.9\n1,0.8\n1,0.7"), ["perfect", "b"]);
     assert_eq!(names("run,0.1,10\n1,0.9,0.8\n2,0.7,0.6"), ["0.1", "10"]);
     assert_eq!(names(",0,1\n0,0.9,0.8\n1,0.7,0.6"), ["0", "1"]);
 }
@@ -104,6 +104,9 @@ fn doubtful_and_damaged_tables_name_the_cause() {
         ("a,b\n91%,87\n92%,88%", "\"87\" has no percent sign"),
         ("a,b,note\n.9,.8,x\n.9,.7,\"odd\n.7,.6,y\n.5,.4,z", "line 3 opens a quote"),
         ("Lauf,a,b\n1,91,87\n2,90,85\n3,93,88", "\"Lauf\" may hold run numbers"),
+        ("fold,a,b\n1.1,.9,.7\n1.2,.7,.5", "\"fold\" may hold run numbers"),
+        ("Lauf,a,b\n1,.9,.7\n2,.7,.5\nMittel,.8,.6", "line 4 is not numbered"),
+        ("run,a,b\n1,.9,.7\n2,.7,.5\n,.8,.6", "line 4 is not numbered"),
         ("a,b,mean\n.9,.7,.8\n.7,.5,.6", "\"mean\" may hold a summary"),
         ("model,r1,r2\nsvm,.9,.8\ntree,.7,.6", "lists models in rows"),
         ("run,svm\n1,.9\n2,.8", "found only [\"svm\"]"),

@@ -79,7 +79,7 @@ def report(truth: Array, rows: Array, chosen: Array | None = None) -> Case:
     seen = np.isin(labels, [truth, predicted])
     for kind, weights in [
         ("macro", seen),
-        ("weighted", [c["support"] for c in classes]),
+        ("weighted", np.array([c["support"] for c in classes])),
     ]:
         averages[f"{kind}_average"] = {
             **label_scores(truth, predicted, average=kind),
