@@ -1,0 +1,188 @@
+//! The fitted n-grams, and how to find them in a text.
+
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::analyzer::LONGEST;
+use crate::corpus::NONE;
+use crate::varint;
+
+/// One n-gram in a preorder list: its last symbol, and how many come before it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub(super) symbol: u32,
+    pub(super) depth: u8,
+    /// Otherwise it is only the beginning of longer n-grams.
+    pub(super) is_column: bool,
+}
+
+/// Packs each node into one number: its symbol's rise over its elder sibling's, depth and flag.
+pub(super) fn encode(nodes: impl Iterator<Item = Node>) -> Vec<u8> {
+    let (mut bytes, mut lowest) = (Vec::new(), [0; LONGEST + 1]);
+    for Node { symbol, depth, is_column } in nodes {
+        let rise = u64::from(symbol - lowest[usize::from(depth)]);
+        varint::push(&mut bytes, rise << 5 | u64::from(depth) << 1 | u64::from(is_column));
+        lowest[usize::from(depth)] = symbol + 1;
+        lowest[usize::from(depth) + 1] = 0;
+    }
+    bytes
+}
+
+/// Undoes [`encode`], and gives `None` if the bytes are no preorder of symbols below `alphabet`.
+#[inline]
+fn decode(mut bytes: &[u8], alphabet: u32, mut visit: impl FnMut(Node)) -> Option<()> {
+    let (mut lowest, mut deepest) = ([0; LONGEST + 1], 0);
+    while !bytes.is_empty() {
+        let packed = varint::take(&mut bytes)?;
+        let depth = (packed >> 1 & 15) as usize;
+        let symbol = lowest[depth] + (packed >> 5);
+        if depth > deepest || symbol >= alphabet.into() {
+            return None;
+        }
+        visit(Node { symbol: symbol as u32, depth: depth as u8, is_column: packed & 1 == 1 });
+        (lowest[depth], lowest[depth + 1], deepest) = (symbol + 1, 0, depth + 1);
+    }
+    Some(())
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    parent: u32,
+    symbol: u32,
+    child: u32,
+}
+
+/// A node that is a column has the column's number; the others are numbered after those.
+#[derive(Clone, Debug)]
+pub(super) struct Trie {
+    encoded: Vec<u8>,
+    /// The first nodes of the commonest symbols, which need no hashing.
+    roots: Vec<u32>,
+    edges: HashTable<Edge>,
+    hasher: RandomState,
+    columns: u32,
+    nodes: u32,
+    depth: usize,
+    /// Each node's parent and symbol. Only names need it, so loading does not pay for it.
+    parents: OnceLock<Vec<(u32, u32)>>,
+}
+
+#[inline]
+fn hash(hasher: &RandomState, parent: u32, symbol: u32) -> u64 {
+    hasher.hash_one(u64::from(parent) << 32 | u64::from(symbol))
+}
+
+impl Trie {
+    /// Indexes encoded nodes. Symbols lie below `alphabet`, and mostly below `common`.
+    pub(super) fn new(encoded: Vec<u8>, alphabet: u32, common: usize) -> Option<Self> {
+        u32::try_from(encoded.len() + 1).ok()?;
+        // A node's flag is the lowest bit of its first byte, which follows another's last byte.
+        let (mut nodes, mut columns, mut is_first) = (0, 0, 1);
+        for &byte in &encoded {
+            (nodes, columns) = (nodes + is_first, columns + (is_first & u32::from(byte)));
+            is_first = u32::from(byte < 128);
+        }
+        let (mut roots, hasher) = (vec![NONE; common], RandomState::default());
+        let mut edges = HashTable::with_capacity(nodes as usize);
+        let (mut path, mut next, mut depth) = ([NONE; LONGEST + 1], [columns, 0], 0);
+        let hash_of = |edge: &Edge| hash(&hasher, edge.parent, edge.symbol);
+        decode(&encoded, alphabet, |node| {
+            let level = usize::from(node.depth);
+            let child = next[usize::from(node.is_column)];
+            next[usize::from(node.is_column)] += 1;
+            (path[level + 1], depth) = (child, depth.max(level + 1));
+            match roots.get_mut(node.symbol as usize) {
+                Some(root) if level == 0 => *root = child,
+                _ => {
+                    let edge = Edge { parent: path[level], symbol: node.symbol, child };
+                    edges.insert_unique(hash_of(&edge), edge, hash_of);
+                }
+            }
+        })?;
+        Some(Self {
+            encoded,
+            roots,
+            edges,
+            hasher,
+            columns,
+            nodes,
+            depth,
+            parents: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn encoded(&self) -> &[u8] {
+        &self.encoded
+    }
+
+    pub(super) fn column_count(&self) -> usize {
+        self.columns as usize
+    }
+
+    /// Calls `found` with the positions and column of each known n-gram of `symbols`.
+    #[inline]
+    pub(super) fn find_all(&self, symbols: &[u32], mut found: impl FnMut(usize, usize, u32)) {
+        for (start, &first) in symbols.iter().enumerate() {
+            let mut node = match self.roots.get(first as usize) {
+                Some(&root) => root,
+                None => self.child(NONE, first),
+            };
+            let (mut end, last) = (start + 1, symbols.len().min(start + self.depth));
+            while node != NONE {
+                if node < self.columns {
+                    found(start, end, node);
+                }
+                if end >= last {
+                    break;
+                }
+                node = self.child(node, symbols[end]);
+                end += 1;
+            }
+        }
+    }
+
+    #[inline]
+    fn child(&self, parent: u32, symbol: u32) -> u32 {
+        let same = |edge: &Edge| (edge.parent == parent) & (edge.symbol == symbol);
+        self.edges.find(hash(&self.hasher, parent, symbol), same).map_or(NONE, |edge| edge.child)
+    }
+
+    /// The symbols of a column.
+    pub(super) fn spell(&self, column: usize) -> Option<Vec<u32>> {
+        let parents = self.parents.get_or_init(|| {
+            let mut parents = vec![(NONE, NONE); self.nodes as usize];
+            let roots = self.roots.iter().zip(0..).map(|(&child, symbol)| Edge {
+                parent: NONE,
+                symbol,
+                child,
+            });
+            for edge in roots.chain(self.edges.iter().copied()).filter(|edge| edge.child != NONE) {
+                parents[edge.child as usize] = (edge.parent, edge.symbol);
+            }
+            parents
+        });
+        let last = parents[..self.column_count()].get(column);
+        let path = std::iter::successors(Some(last?), |&&(parent, _)| parents.get(parent as usize));
+        let mut symbols: Vec<u32> = path.map(|&(_, symbol)| symbol).collect();
+        symbols.reverse();
+        Some(symbols)
+    }
+
+    /// The columns that `keep` accepts, with the nodes that lead to them, in preorder.
+    pub(super) fn nodes_kept(&self, keep: impl Fn(usize) -> bool) -> Vec<Node> {
+        let (mut kept, mut waiting, mut column) = (Vec::new(), Vec::<Node>::new(), 0);
+        decode(&self.encoded, NONE, |node| {
+            while waiting.pop_if(|other| other.depth >= node.depth).is_some() {}
+            let is_column = node.is_column && keep(column);
+            column += usize::from(node.is_column);
+            waiting.push(Node { is_column, ..node });
+            if is_column {
+                kept.append(&mut waiting);
+            }
+        });
+        kept
+    }
+}

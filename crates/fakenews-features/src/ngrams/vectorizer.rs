@@ -1,0 +1,175 @@
+use std::ops::Range;
+
+use fakenews_core::{Monitor, SparseError, SparseMatrix};
+use fakenews_text::Tokens;
+use serde::{Deserialize, Serialize};
+
+use super::counts::{Counts, Workspace};
+use super::fit::{count_stretches, spell_stretches};
+use super::saved::Saved;
+use super::terms::Terms;
+use crate::corpus::Corpus;
+use crate::selection::renumber;
+use crate::{Analyzer, Documents, FeatureError, TfIdf};
+
+/// One occurrence of a column's term in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The column.
+    pub column: u32,
+    /// The tokens that it overlaps; [`Tokens::span`] gives their bytes. The range is empty for
+    /// characters that lie between tokens, such as a lone space.
+    pub tokens: Range<usize>,
+}
+
+/// Fitted n-grams and their weights, made by [`TfIdf::fit`]. Columns are in alphabetical order.
+///
+/// Give it tokens from the same tokeniser settings that it was fitted with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Saved", into = "Saved")]
+pub struct Vectorizer {
+    settings: TfIdf,
+    pub(super) terms: Terms,
+    frequencies: Vec<u32>,
+    documents: u32,
+    idf: Vec<f32>,
+}
+
+impl Vectorizer {
+    pub(super) fn new(
+        settings: TfIdf,
+        terms: Terms,
+        frequencies: Vec<u32>,
+        documents: u32,
+    ) -> Self {
+        let idf = settings.idf.of_all(&frequencies, documents);
+        Self { settings, terms, frequencies, documents, idf }
+    }
+
+    /// The settings that it was fitted with.
+    pub fn settings(&self) -> &TfIdf {
+        &self.settings
+    }
+
+    /// The number of columns.
+    pub fn column_count(&self) -> usize {
+        self.idf.len()
+    }
+
+    /// The n-gram of a column. Words are joined by spaces.
+    pub fn term(&self, column: usize) -> Option<String> {
+        self.terms.name(column)
+    }
+
+    /// The number of texts that it was fitted on.
+    pub fn document_count(&self) -> usize {
+        self.documents as usize
+    }
+
+    /// For each column, how many of those texts hold its term.
+    pub fn document_frequencies(&self) -> &[u32] {
+        &self.frequencies
+    }
+
+    /// Each column's inverse document frequency.
+    pub fn idf(&self) -> &[f32] {
+        &self.idf
+    }
+
+    /// A matrix with one row, made on the calling thread.
+    pub fn transform_one(&self, tokens: &Tokens) -> SparseMatrix {
+        let (mut workspace, mut counts) = (Workspace::default(), Counts::default());
+        let ngrams = self.find(tokens, &mut workspace.symbols, &mut workspace.hits);
+        counts.push(&mut workspace, self.column_count(), ngrams);
+        self.weigh(vec![counts]).expect("sorted columns and finite weights make a valid row")
+    }
+
+    /// A row for each text, made on all threads.
+    pub fn transform(
+        &self,
+        documents: impl Documents,
+        monitor: &Monitor,
+    ) -> Result<SparseMatrix, FeatureError> {
+        self.transform_erased(&documents, monitor)
+    }
+
+    /// Every occurrence of a known term, in the order that they begin. The hits of one column
+    /// share its value equally.
+    pub fn hits(&self, tokens: &Tokens) -> Vec<Hit> {
+        let (analyzer, mut hits) = (self.settings.analyzer, Vec::new());
+        // Where each symbol of a sequence begins in the cleaned text, and where the last ends.
+        let mut bounds = Vec::new();
+        self.terms.for_each_sequence(tokens, &mut Vec::new(), |symbols, Range { start, end }| {
+            bounds.clear();
+            match analyzer {
+                Analyzer::Word => {}
+                Analyzer::Char => analyzer.for_each_unit(tokens, |unit| bounds.push(unit.start)),
+                Analyzer::CharWb => {
+                    let inner =
+                        tokens.cleaned()[start..end].char_indices().map(|(at, _)| start + at);
+                    bounds.extend([start].into_iter().chain(inner).chain([end]));
+                }
+            }
+            bounds.push(end);
+            self.terms.trie.find_all(symbols, |first, end, column| {
+                let tokens = match analyzer {
+                    Analyzer::Word => first..end,
+                    _ => tokens.in_cleaned(bounds[first]..bounds[end]),
+                };
+                hits.push(Hit { column, tokens });
+            });
+        });
+        hits
+    }
+
+    /// A vectoriser with only these columns, which must rise, numbered from 0.
+    ///
+    /// Rows are normalised over the columns that remain, so fit a model on its rows, not on columns
+    /// cut from the old ones.
+    pub fn restrict(&self, columns: &[u32]) -> Result<Self, FeatureError> {
+        let terms = self.terms.restrict(&renumber(columns, self.column_count())?)?;
+        let frequencies = columns.iter().map(|&column| self.frequencies[column as usize]).collect();
+        Ok(Self::new(self.settings.clone(), terms, frequencies, self.documents))
+    }
+
+    fn transform_erased(
+        &self,
+        documents: &dyn Documents,
+        monitor: &Monitor,
+    ) -> Result<SparseMatrix, FeatureError> {
+        /// Fewer texts repeat too few of their words to repay looking each up once.
+        const MANY: usize = 64;
+        let counts = if self.settings.analyzer == Analyzer::CharWb && documents.count() >= MANY {
+            let corpus = Corpus::read(Analyzer::CharWb, documents, &monitor.silent())?;
+            let stretches = spell_stretches(&corpus);
+            count_stretches(&self.settings, &self.terms, corpus, &stretches, monitor)?
+        } else {
+            Counts::of_all(documents.count(), self.column_count(), monitor, |row, workspace| {
+                let Workspace { tokens, symbols, hits, .. } = workspace;
+                Ok(self.find(documents.read(row, tokens)?, symbols, hits))
+            })?
+        };
+        Ok(self.weigh(counts)?)
+    }
+
+    /// Appends a text's hits, and returns how many n-grams it has.
+    fn find(&self, tokens: &Tokens, symbols: &mut Vec<u32>, hits: &mut Vec<u32>) -> usize {
+        let mut ngrams = 0;
+        self.terms.for_each_sequence(tokens, symbols, |symbols, _| {
+            self.terms.find_columns(symbols, hits);
+            ngrams += self.settings.analyzer.ngram_count(self.settings.ngram_range, symbols.len());
+        });
+        ngrams
+    }
+
+    pub(super) fn weigh(&self, counts: Vec<Counts>) -> Result<SparseMatrix, SparseError> {
+        Counts::into_matrix(counts, &self.settings, &self.idf)
+    }
+}
+
+impl PartialEq for Vectorizer {
+    fn eq(&self, other: &Self) -> bool {
+        Saved::of(self) == Saved::of(other)
+    }
+}
