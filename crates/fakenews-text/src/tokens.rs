@@ -19,7 +19,7 @@ pub enum Kind {
     Punctuation,
     /// One currency sign, mathematical sign, emoji or other symbol.
     Symbol,
-    /// The placeholder for an HTML tag.
+    /// The placeholder for an HTML tag, or the object replacement character.
     Markup,
 }
 

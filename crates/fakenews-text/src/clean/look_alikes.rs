@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use unicode_script::Script;
 
 use super::Editor;
@@ -27,6 +28,7 @@ struct Word {
     range: Range<usize>,
     reading: Reading,
     mixes_scripts: bool,
+    has_distinct_letter: bool,
 }
 
 pub(super) fn fold(editor: &mut Editor<'_>, mut turkish: bool) {
@@ -44,7 +46,7 @@ pub(super) fn fold(editor: &mut Editor<'_>, mut turkish: bool) {
         return;
     }
     let mut words = words(text);
-    settle(&mut words);
+    settle(text, &mut words);
     for word in words {
         if !word.mixes_scripts && word.reading != Reading::Latin {
             continue;
@@ -92,10 +94,16 @@ fn read(text: &str, range: Range<usize>) -> Option<Word> {
         }
     }
     let Some(script) = script else {
-        return latin.then_some(Word { range, reading: Reading::Latin, mixes_scripts: false });
+        return latin.then_some(Word {
+            range,
+            reading: Reading::Latin,
+            mixes_scripts: false,
+            has_distinct_letter: false,
+        });
     };
     let mixes_scripts = latin || several;
-    let can_be_latin = !distinct && (mixes_scripts || !near);
+    let is_one_letter = word.chars().nth(1).is_none();
+    let can_be_latin = !distinct && (mixes_scripts || !near || is_one_letter);
     let has_native_form = |character| match Letter::of(character) {
         Letter::Latin | Letter::Variant(_) => twin_in(script, character).is_some(),
         _ => true,
@@ -104,33 +112,54 @@ fn read(text: &str, range: Range<usize>) -> Option<Word> {
     let reading = match (can_be_latin, can_be_native) {
         (true, true) => Reading::Either(script),
         (true, false) => Reading::Latin,
+        // A lone Greek letter is a symbol, and says nothing of the language around it.
+        (false, true) if is_one_letter && script == Script::Greek => Reading::Neither,
         (false, true) => Reading::Native(script),
         (false, false) => Reading::Neither,
     };
-    Some(Word { range, reading, mixes_scripts })
+    Some(Word { range, reading, mixes_scripts, has_distinct_letter: distinct })
 }
 
 /// Decides the words that read either way.
-fn settle(words: &mut [Word]) {
-    let is_native = |word: &Word| matches!(word.reading, Reading::Native(_));
-    let natives = words.iter().filter(|word| is_native(word)).count();
-    let latins = || words.iter().filter(|word| word.reading == Reading::Latin);
-    let disguised = latins().any(|word| word.mixes_scripts);
-    let mostly_native = natives > latins().count();
+fn settle(text: &str, words: &mut [Word]) {
+    let latins = words.iter().filter(|word| word.reading == Reading::Latin).count();
+    let mostly_latin = latins > words.iter().filter(|word| word.has_distinct_letter).count();
+    let disguised = words.iter().any(|word| match word.reading {
+        Reading::Latin => word.mixes_scripts,
+        Reading::Either(_) => word.mixes_scripts && mostly_latin,
+        _ => false,
+    });
+    let mut natives = HashMap::<Script, usize>::new();
+    for word in words.iter_mut() {
+        match word.reading {
+            // In a disguised text, rough twins are as suspect as exact ones.
+            Reading::Native(script) if disguised && !word.has_distinct_letter => {
+                word.reading = Reading::Either(script);
+            }
+            Reading::Native(script) => *natives.entry(script).or_default() += 1,
+            _ => {}
+        }
+    }
     let mut start = 0;
     while start < words.len() {
         let is_open = |word: &&Word| matches!(word.reading, Reading::Either(_));
         let end = start + words[start..].iter().take_while(is_open).count();
-        let beside_native = words[..start].last().into_iter().chain(words.get(end)).any(is_native);
+        let sides = [words[..start].last(), words.get(end)].map(|side| side.map(|it| it.reading));
         for word in &mut words[start..end] {
-            // With real words of the script in the text, it takes signs of a disguise to fold one.
-            let innocent = natives > 0 && !disguised && !word.mixes_scripts;
-            word.reading = match word.reading {
-                Reading::Either(script) if beside_native || mostly_native || innocent => {
-                    Reading::Native(script)
-                }
-                _ => Reading::Latin,
+            let Reading::Either(script) = word.reading else { continue };
+            let natives = natives.get(&script).copied().unwrap_or_default();
+            let is_native = if natives > 0 {
+                // Beside real words of the script, it takes signs of a disguise to fold one.
+                natives > latins
+                    || sides.contains(&Some(Reading::Native(script)))
+                    || !(disguised || word.mixes_scripts)
+            } else {
+                // With no other word to go by: small Cyrillic twins spell few real words, but
+                // capitals and Greek twins spell many.
+                let is_small = || text[word.range.clone()].contains(char::is_lowercase);
+                latins == 0 && !word.mixes_scripts && !(script == Script::Cyrillic && is_small())
             };
+            word.reading = if is_native { Reading::Native(script) } else { Reading::Latin };
         }
         start = end + 1;
     }

@@ -7,9 +7,9 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_script::{Script, UnicodeScript};
 use unicode_security::{GeneralSecurityProfile, skeleton};
 
-/// Letters that Unicode does not list as confusable with ASCII but that are used that way, and
-/// the letters that they stand for.
-const NEAR_TWINS: (&str, &str) = ("вкмнптшьԍβεηκτχωϵєёїӏ", "bkmhntwbgbenktxweeëïl");
+/// Letters that pass for Latin ones only at a glance, whether or not Unicode lists them as
+/// confusable, and the letters that they stand for.
+const NEAR_TWINS: (&str, &str) = ("вгкмнптшьԍβγεηκστχωϵєёї", "brkmhntwbgbyenkotxweeëï");
 /// Latin letters, and their twins in Cyrillic and in Greek.
 const CYRILLIC: (&str, &str) = ("aceijopsxyABCEHIJKMOPSTXY", "асеіјорѕхуАВСЕНІЈКМОРЅТХУ");
 const GREEK: (&str, &str) = ("aiopuvABEHIKMNOPTXYZ", "αιορυνΑΒΕΗΙΚΜΝΟΡΤΧΥΖ");
@@ -62,8 +62,8 @@ impl Letter {
             }
             script @ (Cyrillic | Greek | Armenian | Cherokee | Coptic | Lisu) => {
                 match (paired(NEAR_TWINS, character), ascii_twin(character)) {
-                    (near, Some(twin)) => Self::Twin(script, near.unwrap_or(twin)),
-                    (Some(near), None) => Self::NearTwin(script, near),
+                    (Some(near), _) => Self::NearTwin(script, near),
+                    (None, Some(twin)) => Self::Twin(script, twin),
                     (None, None) => Self::Distinct(script),
                 }
             }
@@ -76,6 +76,8 @@ impl Letter {
 fn ascii_twin(character: char) -> Option<char> {
     let shape: String = skeleton(character.encode_utf8(&mut [0; 4])).collect();
     match shape.as_bytes() {
+        // The small palochka is a plain stroke, though Unicode files it under `i`.
+        _ if character == 'ӏ' => Some('l'),
         // Unicode files `I` under `l`, and `m` under `rn`.
         b"l" if character.is_uppercase() => Some('I'),
         b"rn" => Some('m'),

@@ -96,6 +96,9 @@ pub(super) fn lowercase(editor: &mut Editor<'_>) {
 /// A capital sigma has two small forms; the standard library chooses by the neighbours.
 fn small_sigma(before: &str, after: &str) -> char {
     const NEIGHBOURS: usize = 8;
+    if after.starts_with(char::is_uppercase) {
+        return 'σ';
+    }
     let start = before.char_indices().rev().take(NEIGHBOURS).last().map_or(0, |(at, _)| at);
     let before = &before[start..];
     let window: String =

@@ -90,17 +90,16 @@ impl Run<'_> {
 
     /// An address runs to white space, less the punctuation of the sentence around it.
     fn url_end(&self, mark: usize) -> usize {
+        let is_joint = |text: &str| matches!(text, "/" | "=" | "_" | "-");
         let (mut end, mut next) = (mark + 1, mark + 1);
         while self.touches(next) {
             let text = self.text(next);
-            if self.is_name(next) || matches!(text, "/" | "=" | "_" | "-") {
+            let is_path_word =
+                self.entries[next].kind == Kind::Word && is_joint(self.text(next - 1));
+            if self.is_name(next) || is_joint(text) || is_path_word {
                 end = next + 1;
-            } else if !text.is_ascii() && !matches!(self.text(next - 1), "/" | "-" | "=")
-                || matches!(text, "<" | ">" | "\"")
-            {
+            } else if !text.is_ascii() || matches!(text, "<" | ">" | "\"") {
                 break;
-            } else if self.entries[next].kind == Kind::Word {
-                end = next + 1;
             }
             next += 1;
         }

@@ -47,7 +47,11 @@ fn word_or_number(word: &[u8]) -> Kind {
 
 fn split_as_scikit_learn(text: &str, entries: &mut Vec<Entry>) {
     use GeneralCategoryGroup::{Letter, Number};
-    let is_word = |character: char| matches!(character.general_category_group(), Letter | Number);
+    // Curly quotes and dashes are common enough to be worth sparing the table search.
+    let is_word = |character: char| {
+        !matches!(character, '‐'..='‧')
+            && matches!(character.general_category_group(), Letter | Number)
+    };
     let (bytes, mut at) = (text.as_bytes(), 0);
     while let Some(&byte) = bytes.get(at) {
         let mut first_length = 1;
