@@ -81,9 +81,9 @@ impl Part {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Benchmark {
-    name: Name,
+    pub(super) name: Name,
     classes: Option<usize>,
-    part: Option<Part>,
+    pub(super) part: Option<Part>,
 }
 
 impl Benchmark {

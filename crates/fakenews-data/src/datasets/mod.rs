@@ -14,6 +14,8 @@
 
 mod benchmark;
 mod documents;
+#[cfg(feature = "download")]
+mod download;
 mod folder;
 mod tables;
 mod xml;
@@ -22,6 +24,8 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 pub use self::benchmark::{Benchmark, Name, Part};
+#[cfg(feature = "download")]
+pub use self::download::{DownloadError, Downloader};
 use crate::read::{self, Items, Request};
 use crate::{Dataset, Place, ReadError};
 
@@ -33,7 +37,10 @@ pub(crate) fn open(data: &OsStr, request: &Request) -> Result<Items<'static>, Re
     match data.to_str().and_then(|data| data.split_once(':')) {
         Some((name, folder)) if could_be_name(name) && !path.exists() => {
             let benchmark = Benchmark::parse(name).map_err(|kind| Place::file(path).error(kind))?;
-            benchmark.items(Path::new(folder), &request.options)
+            // A shell does not expand `~` after a colon.
+            let in_home = folder.strip_prefix("~/").zip(std::env::home_dir());
+            let folder = in_home.map_or_else(|| folder.into(), |(rest, home)| home.join(rest));
+            benchmark.items(&folder, &request.options)
         }
         _ => read::file(path, request),
     }

@@ -5,7 +5,7 @@
 
 use memchr::{memchr, memchr2};
 
-/// More columns than any spreadsheet allows. Past it, empty cells are no longer stored.
+/// More columns than any spreadsheet allows. Past it, one filled cell stands for all the rest.
 const MAX_CELLS: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Dialect {
                 Ok(found) => found,
                 Err(stop) => return stop,
             };
-            if cells.len() < MAX_CELLS || !cell.is_empty() {
+            if cells.len() < MAX_CELLS || cells.len() == MAX_CELLS && !cell.is_empty() {
                 cells.push(cell);
             }
             start = end + 1;

@@ -25,9 +25,12 @@ pub(super) fn read<'a>(mut text: Text<'a>, request: &Request) -> Result<Items<'a
         Some((likelihood, separator, rows, ends, index))
     });
     let Some((_, separator, mut rows, ends, index)) = candidates.max_by_key(|found| found.0) else {
-        // Either there is nothing, or the first record is too long to have been seen whole.
-        text.record(|window| window.find('\n').map(|_| ((), 0)))?;
-        return Err(source.error(ReadErrorKind::Empty));
+        if start.trim().is_empty() {
+            return Err(source.error(ReadErrorKind::Empty));
+        }
+        let (rows, kib) = (header::SEARCHED_ROWS, SEARCHED_BYTES >> 10);
+        let detail = format!("there is no header in the first {rows} rows and {kib} KiB");
+        return Err(source.error(ReadErrorKind::malformed("as a table", detail)));
     };
     rows.truncate(index + 1);
     // In a single column, a comma is part of the text.

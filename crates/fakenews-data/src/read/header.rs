@@ -10,7 +10,7 @@ pub(super) const SEARCHED_ROWS: usize = 30;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Likelihood {
     roles: usize,
-    has_sure_name: bool,
+    sure_roles: usize,
     filled: usize,
 }
 
@@ -22,19 +22,23 @@ pub(super) fn find(rows: &[Vec<String>], options: &ReadOptions) -> Option<(Likel
     let mut widest_above = 0;
     for (index, row) in rows.iter().enumerate() {
         let found = likelihood(row, options);
-        // Below a row as wide, one everyday word such as "news" is a value, not a name.
-        let convincing = found.roles > 1 || found.has_sure_name || found.filled > widest_above;
+        // Below a row as wide, words such as "news", "text" and "fake" may well be values.
+        let has_rival = best.is_some_and(|(best, _)| best.filled >= found.filled);
+        let follows_gap = index > 0 && filled(&rows[index - 1]) == 0;
+        let convincing = width(row) > widest_above
+            || found.sure_roles > 1
+            || !has_rival && (found.sure_roles > 0 || found.roles > 1 && follows_gap);
         if found.roles > 0 && convincing && best.is_none_or(|(best, _)| found > best) {
             best = Some((found, index));
         }
-        widest_above = widest_above.max(found.filled);
+        widest_above = widest_above.max(width(row));
     }
     best.or_else(|| {
         let starts_table =
             |pair: &[Vec<String>]| filled(&pair[0]) > 1 && pair[0].len() == pair[1].len();
         let first = rows.windows(2).position(starts_table);
         let index = first.or_else(|| rows.iter().position(|row| filled(row) > 0))?;
-        Some((Likelihood { roles: 0, has_sure_name: false, filled: filled(&rows[index]) }, index))
+        Some((Likelihood { roles: 0, sure_roles: 0, filled: filled(&rows[index]) }, index))
     })
 }
 
@@ -45,11 +49,16 @@ fn likelihood(row: &[String], options: &ReadOptions) -> Likelihood {
     let ranks = Role::ALL.map(|role| keys.iter().filter_map(|key| role.rank(key, options)).min());
     Likelihood {
         roles: ranks.iter().flatten().count(),
-        has_sure_name: ranks.contains(&Some(0)),
+        sure_roles: ranks.iter().filter(|&&rank| rank == Some(0)).count(),
         filled: filled(row),
     }
 }
 
 pub(super) fn filled(row: &[String]) -> usize {
     row.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// The length of a row without the empty cells at its end.
+pub(super) fn width(row: &[String]) -> usize {
+    row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }

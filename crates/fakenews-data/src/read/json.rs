@@ -145,6 +145,10 @@ impl Records<'_> {
                 let message = error.to_string();
                 let cause = message.split(" at line ").next().unwrap_or_default();
                 let line = place.line.unwrap_or(1) + (error.line() as u64).saturating_sub(1);
+                let culprit = self.text.peek(1)?.lines().nth(error.line().saturating_sub(1));
+                let rest = culprit.and_then(|line| line.get(error.column().saturating_sub(1)..));
+                let is_nan = rest.is_some_and(|rest| rest.starts_with("NaN"));
+                let cause = if is_nan { "NaN in place of null" } else { cause };
                 Err(self.error(&format!("{cause} on line {line}, in the record that starts here")))
             }
             None => Err(self.error("the file ends inside this record")),

@@ -1,5 +1,7 @@
 //! From bytes to rows: picks the format, and hands over to its reader.
 
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+mod binary;
 mod cells;
 mod columns;
 mod delimited;
@@ -111,23 +113,25 @@ fn has_json_extension(path: &Path) -> bool {
 }
 
 /// The content of a stream, gunzipped if need be, with its first bytes on view.
-pub(crate) struct Bytes<'a> {
+struct Bytes<'a> {
     start: Vec<u8>,
-    pub(crate) reader: Box<dyn Read + Send + 'a>,
+    #[cfg_attr(not(any(feature = "parquet", feature = "xlsx")), expect(dead_code))]
+    gunzipped: bool,
+    reader: Box<dyn Read + Send + 'a>,
 }
 
 impl<'a> Bytes<'a> {
-    pub(crate) fn new(reader: impl Read + Send + 'a) -> io::Result<Self> {
-        let bytes = Self::peeked(reader)?;
+    fn new(reader: impl Read + Send + 'a) -> io::Result<Self> {
+        let bytes = Self::peeked(reader, false)?;
         if bytes.start.starts_with(GZIP) {
-            return Self::peeked(MultiGzDecoder::new(bytes.reader));
+            return Self::peeked(MultiGzDecoder::new(bytes.reader), true);
         }
         Ok(bytes)
     }
 
-    fn peeked(mut reader: impl Read + Send + 'a) -> io::Result<Self> {
+    fn peeked(mut reader: impl Read + Send + 'a, gunzipped: bool) -> io::Result<Self> {
         let mut start = Vec::new();
         reader.by_ref().take(8).read_to_end(&mut start)?;
-        Ok(Self { reader: Box::new(Cursor::new(start.clone()).chain(reader)), start })
+        Ok(Self { reader: Box::new(Cursor::new(start.clone()).chain(reader)), start, gunzipped })
     }
 }

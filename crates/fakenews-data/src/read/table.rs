@@ -19,8 +19,7 @@ impl Table {
         request: &Request,
     ) -> Result<(Self, Vec<Result<Item, ReadError>>), ReadError> {
         let names = top.pop().unwrap_or_default();
-        let named_width =
-            names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let named_width = header::width(&names);
         let first_key = names.first().map(|name| key(name)).unwrap_or_default();
         let columns = Columns::new(names, request).map_err(|kind| place.error(kind))?;
         let note = columns.check(request).map_err(|kind| place.error(kind))?;
@@ -31,16 +30,24 @@ impl Table {
     }
 
     pub(super) fn item(&self, cells: Vec<String>, place: Place) -> Result<Item, ReadError> {
-        if cells.iter().all(String::is_empty) || self.repeats_header(&cells) {
-            return Ok(Item::Padding);
-        }
         let spare = cells.get(self.named_width..);
         let only_spare_separators = spare.is_some_and(|spare| spare.iter().all(String::is_empty));
-        if cells.len() != self.columns.names.len() && !only_spare_separators {
+        if cells.len() != self.columns.names.len()
+            && !only_spare_separators
+            && header::filled(&cells) > 0
+        {
             let expected = self.columns.names.len();
             return Err(place.error(ReadErrorKind::RowWidth { expected, found: cells.len() }));
         }
-        Ok(self.row(cells, place))
+        Ok(self.aligned_item(cells, place))
+    }
+
+    /// As [`item`](Self::item), where each cell is known to be under its own column.
+    pub(super) fn aligned_item(&self, cells: Vec<String>, place: Place) -> Item {
+        if header::filled(&cells) == 0 || self.repeats_header(&cells) {
+            return Item::Padding;
+        }
+        self.row(cells, place)
     }
 
     /// A row, whatever its cells hold.

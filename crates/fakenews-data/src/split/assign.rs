@@ -44,8 +44,8 @@ pub(super) fn assign(
     let mut order: Vec<&[Portion]> = portions.chunk_by(|a, b| a.group == b.group).collect();
     order.shuffle(&mut seed.named("split").generator());
     // Large groups go first, so that small ones can even things out. Sorting by rough size only
-    // leaves the seed something to decide.
-    order.sort_by_key(|group| Reverse(weight(group).ilog2()));
+    // leaves the seed something to decide, and dealing class by class keeps the parts' sizes even.
+    order.sort_by_cached_key(|group| (Reverse(weight(group).ilog2()), group[0].class));
 
     let mut deal = Deal::new(shares, &classes, groups.count());
     for group in &order {
