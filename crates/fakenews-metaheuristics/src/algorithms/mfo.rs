@@ -24,12 +24,12 @@ pub(super) fn spiral(progress: f64, rng: &mut Generator) -> f64 {
 }
 
 /// How many of `flames` still burn: all at first, one at the end.
-pub(super) fn burning(flames: usize, progress: f64) -> usize {
+fn burning(flames: usize, progress: f64) -> usize {
     (flames as f64 - progress * (flames - 1) as f64).round() as usize
 }
 
 /// The flight of the moth with this index around its flame.
-pub(super) fn fly(flock: &Flock, index: usize, progress: f64, rng: &mut Generator) -> Vec<f64> {
+fn fly(flock: &Flock, index: usize, progress: f64, rng: &mut Generator) -> Vec<f64> {
     let flame = &flock.leaders[index.min(burning(flock.leaders.len(), progress) - 1)];
     flock.around(&flame.position, &flock.agents[index].position, rng, |flame, moth, rng| {
         flame + (flame - moth).abs() * spiral(progress, rng)

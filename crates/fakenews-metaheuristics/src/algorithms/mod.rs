@@ -82,7 +82,9 @@ impl Algorithm {
     ) -> Result<Box<dyn Strategy>, Error> {
         let dimensions = space.dimensions();
         Ok(match self {
-            Self::Mfwo(settings) => settings.strategy(space, evaluations)?,
+            Self::Mfwo(settings) => {
+                Box::new(mfwo::MothsAndWhales::new(settings, space, evaluations)?)
+            }
             Self::Mfo(swarm) => Box::new(mfo::Moths::new(swarm.flock(dimensions, evaluations)?)),
             Self::Woa(swarm) => Box::new(woa::Whales::new(swarm.flock(dimensions, evaluations)?)),
             Self::Gwo(swarm) => Box::new(gwo::Wolves::new(swarm.flock(dimensions, evaluations)?)),

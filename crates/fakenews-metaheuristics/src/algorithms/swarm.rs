@@ -41,21 +41,24 @@ impl Boundary {
 }
 
 impl Swarm {
+    pub(super) fn check(&self, dimensions: usize) -> Result<(), Error> {
+        let Some(size) = self.population else { return Ok(()) };
+        require((2..=10_000).contains(&size), "population", "from 2 to 10,000")?;
+        require(size * dimensions <= 100_000_000, "population", "at most 10^8 / dimensions")
+    }
+
+    pub(super) fn size(&self, evaluations: Option<usize>) -> usize {
+        self.population.unwrap_or(if evaluations >= Some(1000) { 30 } else { 10 })
+    }
+
     pub(super) fn flock(
         &self,
         dimensions: usize,
         evaluations: Option<usize>,
     ) -> Result<Flock, Error> {
-        let size = self.population.unwrap_or(if evaluations >= Some(1000) { 30 } else { 10 });
-        require((2..=10_000).contains(&size), "population", "from 2 to 10,000")?;
-        require(size * dimensions <= 100_000_000, "population", "at most 10^8 / dimensions")?;
-        Ok(Flock {
-            size,
-            dimensions,
-            boundary: self.boundary,
-            agents: Vec::new(),
-            leaders: Vec::new(),
-        })
+        self.check(dimensions)?;
+        let (size, boundary) = (self.size(evaluations), self.boundary);
+        Ok(Flock { size, dimensions, boundary, agents: Vec::new(), leaders: Vec::new() })
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn emphasis(rng: &mut Generator) -> f64 {
 }
 
 /// What a whale circles: the prey after a short stride, and any other whale after a long one.
-pub(super) fn quarry<'a>(flock: &'a Flock, stride: f64, rng: &mut Generator) -> &'a [f64] {
+fn quarry<'a>(flock: &'a Flock, stride: f64, rng: &mut Generator) -> &'a [f64] {
     match stride.abs() < 1.0 {
         true => &flock.leaders[0].position,
         false => &flock.agents[rng.random_range(0..flock.size)].position,

@@ -115,7 +115,7 @@ impl Domain {
     pub(crate) fn size(&self) -> Option<u64> {
         let (low, high) = self.ends();
         let continuous = matches!(self, Self::Float { .. } | Self::LogFloat { .. }) && low < high;
-        (!continuous).then_some((high - low) as u64 + 1)
+        (!continuous).then(|| (high - low) as u64 + 1)
     }
 
     /// The centre and half the width of the scale that positions are spread evenly over.

@@ -1,57 +1,74 @@
 //! Moth-flame whale optimisation.
 
-use fakenews_core::Generator;
-use rand::RngExt;
-use serde::{Deserialize, Serialize};
+mod axes;
+mod flight;
+mod hunt;
+mod model;
+mod settings;
+mod vector;
 
-use super::swarm::{Agent, Boundary, Flock, Swarm};
-use super::{Strategy, mfo, woa};
+use fakenews_core::Generator;
+use flight::Flights;
+use hunt::Hunt;
+pub use settings::Mfwo;
+
+use super::{Agent, Strategy, scatter};
 use crate::{Error, Space};
 
-/// The settings of moth-flame whale optimisation.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Mfwo {
-    /// Moths in a generation. Unset, it follows the dimensions and the budget.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub population: Option<usize>,
-    /// What becomes of a coordinate that leaves its range.
-    pub boundary: Boundary,
+/// A series of hunts, each from a scattered swarm.
+pub(super) struct MothsAndWhales {
+    settings: Mfwo,
+    space: Space,
+    evaluations: Option<usize>,
+    spent: usize,
+    /// The least cost of all hunts.
+    record: f64,
+    hunt: Hunt,
 }
 
-impl Mfwo {
-    /// Moths and whales with none of the additions.
-    pub fn plain() -> Self {
-        Self { population: None, boundary: Boundary::Clamp }
-    }
-
-    pub(super) fn strategy(
-        &self,
+impl MothsAndWhales {
+    pub(super) fn new(
+        settings: &Mfwo,
         space: &Space,
         evaluations: Option<usize>,
-    ) -> Result<Box<dyn Strategy>, Error> {
-        let Self { population, boundary } = *self;
-        Ok(Box::new(Hybrid(Swarm { population, boundary }.flock(space.dimensions(), evaluations)?)))
-    }
-}
-
-struct Hybrid(Flock);
-
-impl Strategy for Hybrid {
-    fn propose(&mut self, progress: f64, rng: &mut Generator) -> Vec<Vec<f64>> {
-        let flock = &self.0;
-        flock.advance(rng, |index, moth, rng| {
-            if rng.random() {
-                return mfo::fly(flock, index, progress, rng);
-            }
-            let quarry = woa::quarry(flock, woa::stride(progress, rng), rng);
-            flock.around(quarry, moth, rng, |to, from, rng| {
-                to - woa::stride(progress, rng) * woa::emphasis(rng) * (to - from).abs()
-            })
+    ) -> Result<Self, Error> {
+        settings.check(space.dimensions())?;
+        Ok(Self {
+            settings: settings.clone(),
+            space: space.clone(),
+            evaluations,
+            spent: 0,
+            record: f64::INFINITY,
+            hunt: Hunt::new(settings, space.dimensions(), 0.0),
         })
     }
 
+    /// The evaluation budget or, without one, what the pace so far comes to.
+    fn expected_evaluations(&self, progress: f64) -> usize {
+        let pace =
+            || if progress > 0.0 { (self.spent as f64 / progress) as usize } else { self.spent };
+        self.evaluations.unwrap_or_else(pace)
+    }
+}
+
+impl Strategy for MothsAndWhales {
+    fn propose(&mut self, progress: f64, rng: &mut Generator) -> Vec<Vec<f64>> {
+        let dimensions = self.space.dimensions();
+        let sizes = self.settings.sizes(dimensions, self.expected_evaluations(progress));
+        self.hunt.follow(sizes, progress);
+        if self.settings.restarts && self.hunt.is_over(self.record) {
+            self.hunt = Hunt::new(&self.settings, dimensions, progress);
+        }
+        if !self.hunt.has_prey() {
+            return (0..sizes.agents).map(|_| scatter(dimensions, rng)).collect();
+        }
+        let flights = Flights::new(&self.hunt, &self.space, sizes, progress);
+        (0..sizes.agents).map(|agent| flights.best(agent, rng)).collect()
+    }
+
     fn learn(&mut self, generation: Vec<Agent>) {
-        self.0.settle(generation, self.0.size);
+        self.spent += generation.len();
+        self.record = generation.iter().fold(self.record, |record, agent| record.min(agent.cost));
+        self.hunt.agents = generation;
     }
 }
