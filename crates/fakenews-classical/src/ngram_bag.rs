@@ -115,13 +115,13 @@ impl Network {
 
     fn learn(&mut self, row: SparseRow<'_>, share: f32, label: usize, rate: f32) {
         let (blocks, end) = (self.blocks, self.inputs.len() / self.blocks - 1);
-        let entries = row.entries().chain([(end, 1.0)]);
+
         for (block, hidden) in self.hidden.iter_mut().enumerate() {
-            let mut mean = Block::default();
-            entries.clone().for_each(|(column, count)| {
-                mean.add(share * count, &self.inputs[column * blocks + block]);
-            });
-            *hidden = mean;
+            let mut sum = self.inputs[end * blocks + block];
+            for (column, count) in row.entries() {
+                sum.add(count, &self.inputs[column * blocks + block]);
+            }
+            *hidden = Block(sum.0.map(|value| share * value));
         }
         for (class, output) in self.outputs.chunks(blocks).enumerate() {
             self.errors[class] = self.floors[class] + inner_product(output, &self.hidden);
@@ -137,9 +137,10 @@ impl Network {
                 step.add(-rate * error as f32 * share, &output[block]);
                 output[block].add(-rate * error as f32, hidden);
             }
-            entries.clone().for_each(|(column, count)| {
+            for (column, count) in row.entries() {
                 self.inputs[column * blocks + block].add(count, &step);
-            });
+            }
+            self.inputs[end * blocks + block].add(1.0, &step);
         }
     }
 
@@ -184,6 +185,6 @@ impl NgramBag {
             }
             task.report("fitting", epoch + 1, self.epochs)?;
         }
-        LinearModel::new(task, network.multiplied_out(), None).map(NgramBagModel)
+        LinearModel::new(task, network.multiplied_out()).map(NgramBagModel)
     }
 }

@@ -52,6 +52,6 @@ impl NaiveBayes {
         let logs = likelihoods.map(|(count, sum)| (count / sum).ln());
         let logs: Vec<f64> = logs.chain(totals.iter().map(log_prior)).collect();
         task.report("fitting", 1, 1)?;
-        LinearModel::new(task, Solution::from_class_scores(&logs, classes), None)
+        LinearModel::new(task, Solution::from_class_scores(&logs, classes))
     }
 }

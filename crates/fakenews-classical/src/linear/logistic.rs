@@ -48,6 +48,6 @@ impl Logistic {
             2 => descent.solve(task, Binary { class: 1, loss: LogLoss }, start),
             classes => descent.solve(task, Multinomial::new(classes), start),
         };
-        LinearModel::new(task, solution?, old)
+        LinearModel::new(task, solution?)?.remembering(task, old, self.intercept)
     }
 }

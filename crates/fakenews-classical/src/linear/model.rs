@@ -1,6 +1,7 @@
 use fakenews_core::SparseRow;
 use rayon::prelude::*;
 
+use super::experience::Experience;
 use crate::error::Error;
 use crate::model::Predictor;
 use crate::numeric::{ABSENT_SCORE, add_product};
@@ -28,8 +29,7 @@ validated! {
         /// Column by column, then the intercepts. Two classes share one set, that of class 1.
         table: Vec<f32>,
         scale: f32,
-        /// The weight of all rows trained on so far, which new rows are set against.
-        experience: f32,
+        experience: Experience,
         converged: bool,
     }
 }
@@ -57,17 +57,51 @@ impl Solution {
 }
 
 impl LinearModel {
-    /// The model of a solution to `task`, with its scores read as log odds, or as `old` read them.
+    /// The model of a solution to `task`, with its scores read as log odds.
     pub(crate) fn new(
         task: &Task<'_>,
         Solution { table, converged }: Solution,
-        old: Option<&Self>,
     ) -> Result<Self, Error> {
-        let log_odds = if task.classes == 2 { 0.5 } else { 1.0 };
-        let (scale, before) = old.map_or((log_odds, 0.0), |old| (old.scale, old.experience));
-        let experience = before + task.weights.iter().sum::<f64>() as f32;
-        let model = Self { classes: task.classes, table, scale, experience, converged };
-        Some(model).filter(Self::is_sound).ok_or(Error::Overflow)
+        let (classes, experience) = (task.classes, Experience::default());
+        let scale = if classes == 2 { 0.5 } else { 1.0 };
+        Self { classes, table, scale, experience, converged }.checked()
+    }
+
+    /// Readies a model just fitted to `task` for further training. If it went on from `old`, it takes
+    /// over that model's scale and experience.
+    pub(super) fn remembering(
+        mut self,
+        task: &Task<'_>,
+        old: Option<&Self>,
+        has_intercept: bool,
+    ) -> Result<Self, Error> {
+        let Some(old) = old else {
+            return Self { experience: Experience::default().joined_by(task), ..self }.checked();
+        };
+        (self.scale, self.experience) = (old.scale, old.experience.joined_by(task));
+        if has_intercept {
+            // The more the new rows outweigh the old, the less there is to preserve.
+            let share = (old.experience.weight / self.experience.weight) as f32;
+            let (outputs, columns) = (output_count(self.classes), self.column_count());
+            for output in 0..outputs {
+                let intercept = columns * outputs + output;
+                if old.table[intercept] != ABSENT_SCORE {
+                    let change = |&(column, value): &(usize, f32)| {
+                        value
+                            * (self.table[column * outputs + output]
+                                - old.table[column * outputs + output])
+                    };
+                    let drift: f32 =
+                        old.experience.mean.iter().chain([&(columns, 1.0)]).map(change).sum();
+                    self.table[intercept] -= share.sqrt() * drift;
+                }
+            }
+        }
+        self.checked()
+    }
+
+    fn checked(self) -> Result<Self, Error> {
+        Some(self).filter(Self::is_sound).ok_or(Error::Overflow)
     }
 
     /// Improves each class's weights against the rest with `solve`, which takes the class and its
@@ -79,7 +113,7 @@ impl LinearModel {
     ) -> Result<Self, Error> {
         let mut table = Self::starting_table(task, old);
         if task.classes == 2 {
-            return Self::new(task, solve(1, table)?, old);
+            return Self::new(task, solve(1, table)?);
         }
         let solve_class = |class| {
             let start: Vec<f32> = table.iter().copied().skip(class).step_by(task.classes).collect();
@@ -96,7 +130,7 @@ impl LinearModel {
             }
         }
         let converged = solutions.iter().all(|solution| solution.converged);
-        Self::new(task, Solution { table, converged }, old)
+        Self::new(task, Solution { table, converged })
     }
 
     /// The old weights or zeros, with the classes that have never had a row marked as absent.
@@ -125,7 +159,7 @@ impl LinearModel {
     }
 
     pub(crate) fn experience(&self) -> f64 {
-        self.experience.into()
+        self.experience.weight
     }
 
     fn is_sound(&self) -> bool {
@@ -134,7 +168,7 @@ impl LinearModel {
             && self.table.len().is_multiple_of(output_count(self.classes))
             && all_finite(&self.table)
             && is_scale(self.scale)
-            && (0.0..=f32::MAX).contains(&self.experience)
+            && self.experience.is_sound(self.column_count())
     }
 
     /// The number of columns.
@@ -192,7 +226,7 @@ impl LinearModel {
         }
         let weights_of = |&column: &usize| &self.table[column * outputs..][..outputs];
         let table = columns.iter().chain([&width]).flat_map(weights_of).copied().collect();
-        Ok(Self { table, ..*self })
+        Ok(Self { table, experience: self.experience.select_columns(columns), ..*self })
     }
 }
 

@@ -53,7 +53,7 @@ impl PassiveAggressive {
             LinearModel::one_against_rest(task, old, |class, start| self.solve(task, class, start))
         };
         let (model, scale) = fit_with_scale(task, self.calibrate && old.is_none(), fit, fit)?;
-        Ok(model.with_scale(scale))
+        model.with_scale(scale).remembering(task, old, self.intercept)
     }
 
     fn solve(&self, task: &Task<'_>, class: usize, mut table: Vec<f32>) -> Result<Solution, Error> {

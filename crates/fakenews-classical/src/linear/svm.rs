@@ -82,6 +82,6 @@ impl LinearSvm {
             |task| fit_to(task, self.tolerance),
             |fold| fit_to(fold, self.tolerance.max(FOLD_TOLERANCE)),
         )
-        .map(|(model, scale)| model.with_scale(scale))
+        .and_then(|(model, scale)| model.with_scale(scale).remembering(task, old, self.intercept))
     }
 }

@@ -10,7 +10,7 @@ use crate::columns::Columns;
 use crate::task::Task;
 
 /// Looking a column up in a row takes about as long as this many steps down a sorted column.
-const LOOKUP_COST: usize = 16;
+const LOOKUP_COST: usize = 32;
 
 /// The rows of a task, renumbered from 0, and their sorted columns. All trees of a fit share it.
 pub(super) struct Ground<'a> {
@@ -37,18 +37,14 @@ impl<'a> Ground<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Sample {
-    weight: f64,
-    class: u32,
-    /// The last node searched that held this row.
-    node: u32,
-}
-
-impl Sample {
-    fn entry(self, value: f32) -> Entry {
-        Entry { value, class: self.class, weight: self.weight }
-    }
+/// What is known of the columns that a node's rows use.
+#[derive(Clone, Copy, PartialEq)]
+enum Census {
+    None,
+    /// Which they are.
+    Presence,
+    /// Also their weight in each class.
+    Tallies,
 }
 
 /// The working space for the nodes of one tree.
@@ -56,40 +52,43 @@ pub(super) struct Search<'a> {
     ground: &'a Ground<'a>,
     draws: usize,
     generator: Generator,
-    samples: Vec<Sample>,
+    weights: &'a [f64],
     node: u32,
+    /// For each row, the last node searched that held it.
+    held_by: Vec<u32>,
     /// Every column, to draw from.
     deck: Vec<u32>,
-    /// The columns that the node's rows use, after a census.
-    used: Vec<u32>,
-    /// For each column, the last node whose census found it, and its weight by class there.
+    /// For each column, the last node known to use it.
     found_in: Vec<u32>,
+    /// The columns of the last node tallied, and every column's weight in each class there.
+    used: Vec<u32>,
     tallies: Vec<f64>,
     entries: Vec<Entry>,
-    sweep: Sweep,
+    sweep: Sweep<'a>,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(
         ground: &'a Ground<'a>,
         rules: Rules,
-        weights: &[f64],
+        weights: &'a [f64],
         generator: Generator,
     ) -> Self {
         let width = ground.columns.width();
-        let sample = |(&weight, &class)| Sample { weight, class: class as u32, node: 0 };
+
         Self {
             ground,
             draws: rules.max_features.of(width),
             generator,
-            samples: weights.iter().zip(&ground.labels).map(sample).collect(),
+            weights,
+            held_by: vec![0; weights.len()],
             node: 0,
             deck: (0..width as u32).collect(),
             used: Vec::new(),
             found_in: vec![0; width],
             tallies: vec![0.0; width * ground.classes],
             entries: vec![Entry::default(); weights.len() + 1],
-            sweep: Sweep::new(rules, ground.classes),
+            sweep: Sweep::new(rules, ground.classes, &ground.labels, weights),
         }
     }
 
@@ -97,60 +96,73 @@ impl<'a> Search<'a> {
     pub(super) fn best_cut(&mut self, rows: &[u32], totals: &[f64]) -> Option<Cut> {
         self.node += 1;
         self.sweep.start(rows.len(), totals);
-        rows.iter().for_each(|&row| self.samples[row as usize].node = self.node);
-        let width = self.deck.len();
-        let sampled = self.draws < width;
-        // A census pays when it reads fewer entries than the drawn columns hold.
-        let mut counted = !sampled || rows.len() * width < self.draws * self.samples.len();
-        if counted {
-            self.census(rows);
-        }
-        let mut varied = false;
-        for place in 0..if sampled { self.draws } else { 0 } {
-            let column = draw(&mut self.deck, place, &mut self.generator);
-            varied |= self.try_column(column, rows, counted);
-        }
-        if varied {
+        rows.iter().for_each(|&row| self.held_by[row as usize] = self.node);
+        let sampled = self.draws < self.deck.len();
+        if sampled && self.try_drawn_columns(rows) {
             return self.sweep.best;
         }
-        if !std::mem::replace(&mut counted, true) {
-            self.census(rows);
-        }
+        self.tally(rows);
         // The order is random so that the seed, not the vocabulary's order, breaks ties.
         for place in 0..self.used.len() {
             let column = draw(&mut self.used, place, &mut self.generator);
-            if self.try_column(column, rows, counted) && sampled {
+            if self.try_column(column, rows, Census::Tallies) && sampled {
                 break;
             }
         }
         self.sweep.best
     }
 
-    fn census(&mut self, rows: &[u32]) {
-        let classes = self.ground.classes;
-        self.used.clear();
-        for &row in rows {
-            let Sample { weight, class, node } = self.samples[row as usize];
-            for &column in self.ground.rows[row as usize].indices() {
-                let start = column as usize * classes;
-                if self.found_in[column as usize] != node {
-                    self.found_in[column as usize] = node;
-                    self.used.push(column);
-                    self.tallies[start..start + classes].fill(0.0);
-                }
-                self.tallies[start + class as usize] += weight;
+    /// Returns whether any of them varies.
+    fn try_drawn_columns(&mut self, rows: &[u32]) -> bool {
+        // Marking pays when it reads fewer entries than the drawn columns hold.
+        let small = rows.len() * self.deck.len() < self.draws * self.held_by.len();
+        if small {
+            let (found_in, node) = (self.found_in.as_mut_slice(), self.node);
+            for &row in rows {
+                let columns = self.ground.rows[row as usize].indices();
+                columns.iter().for_each(|&column| found_in[column as usize] = node);
             }
         }
+        let census = if small { Census::Presence } else { Census::None };
+        (0..self.draws).fold(false, |varied, place| {
+            let column = draw(&mut self.deck, place, &mut self.generator);
+            varied | self.try_column(column, rows, census)
+        })
+    }
+
+    fn tally(&mut self, rows: &[u32]) {
+        let classes = self.ground.classes;
+        let (found_in, tallies) = (self.found_in.as_mut_slice(), self.tallies.as_mut_slice());
+        for column in self.used.drain(..) {
+            tallies[column as usize * classes..][..classes].fill(0.0);
+        }
+        let mut count = 0;
+        for row in rows.iter().map(|&row| row as usize) {
+            let (weight, class) = (self.weights[row], self.ground.labels[row]);
+            let columns = self.ground.rows[row].indices();
+            self.used.resize(self.used.len().max(count + columns.len()), 0);
+            let used = self.used.as_mut_slice();
+            for &column in columns {
+                // The complement tells this pass's marks from those of a mere presence.
+                let mark = std::mem::replace(&mut found_in[column as usize], !self.node);
+                used[count] = column;
+                count += usize::from(mark != !self.node);
+                tallies[column as usize * classes + class] += weight;
+            }
+        }
+        self.used.truncate(count);
     }
 
     /// Returns whether the column was swept and found to vary.
-    fn try_column(&mut self, column: u32, rows: &[u32], counted: bool) -> bool {
+    #[inline]
+    fn try_column(&mut self, column: u32, rows: &[u32], census: Census) -> bool {
         let (at, classes) = (column as usize, self.ground.classes);
-        let promising = || {
-            self.found_in[at] == self.node
-                && self.sweep.could_improve(&self.tallies[at * classes..][..classes])
+        let promising = match census {
+            Census::None => true,
+            Census::Presence => self.found_in[at] == self.node,
+            Census::Tallies => self.sweep.could_improve(&self.tallies[at * classes..][..classes]),
         };
-        if counted && !promising() {
+        if !promising {
             return false;
         }
         let count = self.gather(column, rows);
@@ -160,22 +172,25 @@ impl<'a> Search<'a> {
     /// Puts the node's entries in this column first in `entries`, rising, and counts them.
     fn gather(&mut self, column: u32, rows: &[u32]) -> usize {
         let sorted = self.ground.columns.column(column as usize);
+        let (entries, held_by, node) = (self.entries.as_mut_slice(), &self.held_by[..], self.node);
+        if rows.len() == held_by.len() {
+            entries[..sorted.len()].copy_from_slice(sorted);
+            return sorted.len();
+        }
         let mut count = 0;
         // Every entry is written and only the wanted ones are kept, which spares a branch.
         if sorted.len() <= rows.len() * LOOKUP_COST {
-            for &(row, value) in sorted {
-                let sample = self.samples[row as usize];
-                self.entries[count] = sample.entry(value);
-                count += usize::from(sample.node == self.node);
+            for &entry in sorted {
+                entries[count] = entry;
+                count += usize::from(held_by[entry.0 as usize] == node);
             }
         } else {
             for &row in rows {
                 let value = value_at(self.ground.rows[row as usize], column);
-                self.entries[count] = self.samples[row as usize].entry(value);
+                entries[count] = (row, value);
                 count += usize::from(value != 0.0);
             }
-            self.entries[..count]
-                .sort_unstable_by(|left, right| left.value.total_cmp(&right.value));
+            entries[..count].sort_unstable_by(|left, right| left.1.total_cmp(&right.1));
         }
         count
     }
@@ -189,13 +204,13 @@ impl<'a> Search<'a> {
         if by_column {
             // The rows that part from the zeros lose their mark.
             let parting = sorted.iter().filter(|(_, value)| (*value <= threshold) != zero_is_below);
-            parting.for_each(|&(row, _)| self.samples[row as usize].node = 0);
+            parting.for_each(|&(row, _)| self.held_by[row as usize] = 0);
         }
         let mut below = 0;
         for at in 0..rows.len() {
             let row = rows[at] as usize;
             let is_below = if by_column {
-                (self.samples[row].node == self.node) == zero_is_below
+                (self.held_by[row] == self.node) == zero_is_below
             } else {
                 value_at(self.ground.rows[row], column) <= threshold
             };

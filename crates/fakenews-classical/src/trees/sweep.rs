@@ -5,13 +5,8 @@ use super::rules::Rules;
 /// Thresholds are ruled out this many at a time.
 const BLOCK: usize = 16;
 
-/// A nonzero value of a row in the node.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
-    pub value: f32,
-    pub class: u32,
-    pub weight: f64,
-}
+/// A row of the node, and its nonzero value in the column.
+pub(super) type Entry = (u32, f32);
 
 #[derive(Clone, Copy)]
 pub(super) struct Cut {
@@ -20,8 +15,10 @@ pub(super) struct Cut {
 }
 
 /// Keeps the best cut among the columns that it is shown.
-pub(super) struct Sweep {
+pub(super) struct Sweep<'a> {
     rules: Rules,
+    labels: &'a [usize],
+    weights: &'a [f64],
     rows: usize,
     totals: Vec<f64>,
     passed: Vec<f64>,
@@ -30,10 +27,25 @@ pub(super) struct Sweep {
     pub best: Option<Cut>,
 }
 
-impl Sweep {
-    pub(super) fn new(rules: Rules, classes: usize) -> Self {
+impl<'a> Sweep<'a> {
+    pub(super) fn new(
+        rules: Rules,
+        classes: usize,
+        labels: &'a [usize],
+        weights: &'a [f64],
+    ) -> Self {
         let [totals, passed, ahead] = std::array::from_fn(|_| vec![0.0; classes]);
-        Self { rules, rows: 0, totals, passed, ahead, least_cost: f64::INFINITY, best: None }
+        Self {
+            rules,
+            labels,
+            weights,
+            rows: 0,
+            totals,
+            passed,
+            ahead,
+            least_cost: f64::INFINITY,
+            best: None,
+        }
     }
 
     /// Turns to a node with this many rows and this weight in each class.
@@ -52,13 +64,13 @@ impl Sweep {
     pub(super) fn column(&mut self, column: u32, entries: &mut [Entry]) -> bool {
         let (Some(first), Some(last)) = (entries.first(), entries.last()) else { return false };
         let zero = (entries.len() < self.rows).then_some(0.0);
-        if zero.is_none() && first.value == last.value {
+        if zero.is_none() && first.1 == last.1 {
             return false;
         }
         // Sweeping in from both ends never has to count the zeros in the middle.
         let (negative, positive) =
-            entries.split_at_mut(entries.partition_point(|at| at.value < 0.0));
-        self.inward(column, negative, zero.or(positive.first().map(|entry| entry.value)));
+            entries.split_at_mut(entries.partition_point(|entry| entry.1 < 0.0));
+        self.inward(column, negative, zero.or(positive.first().map(|entry| entry.1)));
         positive.reverse();
         self.inward(column, positive, zero);
         true
@@ -69,21 +81,23 @@ impl Sweep {
         self.ahead.fill(0.0);
         for (first, block) in (0..).step_by(BLOCK).zip(entries.chunks(BLOCK)) {
             self.passed.copy_from_slice(&self.ahead);
-            block.iter().for_each(|entry| self.ahead[entry.class as usize] += entry.weight);
+            for &(row, _) in block {
+                self.ahead[self.labels[row as usize]] += self.weights[row as usize];
+            }
             if self.cost_of_passed() + self.cost_of_rest(&self.ahead) >= self.least_cost {
                 continue;
             }
-            for (at, entry) in (first..).zip(block) {
-                self.passed[entry.class as usize] += entry.weight;
-                let next = entries.get(at + 1).map(|next| next.value).or(beyond);
-                let Some(next) = next.filter(|&next| next != entry.value) else { continue };
+            for (at, &(row, value)) in (first..).zip(block) {
+                self.passed[self.labels[row as usize]] += self.weights[row as usize];
+                let next = entries.get(at + 1).map(|next| next.1).or(beyond);
+                let Some(next) = next.filter(|&next| next != value) else { continue };
                 if (at + 1).min(self.rows - at - 1) < self.rules.min_samples_leaf {
                     continue;
                 }
                 let cost = self.cost_of_passed() + self.cost_of_rest(&self.passed);
                 if cost < self.least_cost {
                     self.least_cost = cost;
-                    self.best = Some(Cut { column, threshold: between(entry.value, next) });
+                    self.best = Some(Cut { column, threshold: between(value, next) });
                 }
             }
         }
