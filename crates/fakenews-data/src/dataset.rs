@@ -105,7 +105,9 @@ impl Dataset {
             };
             return Err(source.error(ReadErrorKind::NoRows(why)));
         }
-        Ok(builder.finish())
+        let mut data = builder.finish();
+        data.report.notes.extend(label::stray_note(&data.classes, &data.class_counts()));
+        Ok(data)
     }
 
     /// The number of rows.

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::error::list;
+
 /// How R, pandas, SQL and spreadsheets write a missing value.
 const MISSING: [&str; 7] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null"];
 
@@ -28,6 +30,15 @@ pub fn match_label(label: &str, classes: &[impl AsRef<str>]) -> Option<usize> {
 
 pub(crate) fn is_missing(label: &str) -> bool {
     MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(label.trim()))
+}
+
+/// A class of one row among many is more often a typing slip, or a row of totals, than a class.
+pub(crate) fn stray_note(classes: &[String], counts: &[usize]) -> Option<String> {
+    const MANY_ROWS: usize = 20;
+    let lone = classes.iter().zip(counts).filter(|&(_, &count)| count == 1);
+    let lone: Vec<_> = lone.map(|(class, _)| class).collect();
+    (!lone.is_empty() && counts.iter().sum::<usize>() >= MANY_ROWS)
+        .then(|| format!("check the labels that only one row has: {}", list(&lone)))
 }
 
 /// What all spellings of one class have in common.

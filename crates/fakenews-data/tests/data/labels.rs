@@ -30,6 +30,13 @@ fn spellings_of_one_label_are_one_class() {
 }
 
 #[test]
+fn a_label_of_one_row_among_many_is_pointed_out() {
+    let file = format!("text,label\n{}", "a,0\nb,1\n".repeat(10));
+    assert!(read(&file).report().is_empty());
+    assert_mentions(read(file + "Total,10\n").report(), &["only one row", "\"10\""]);
+}
+
+#[test]
 fn concatenation_reconciles_classes() {
     let (first, second) = (with_labels(&["real", "satire", ""]), with_labels(&["REAL", "fake"]));
     let both = Dataset::concat([&first.subset(&[0, 0]), &second]);
