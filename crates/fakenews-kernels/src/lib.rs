@@ -35,6 +35,8 @@ mod sequences;
 
 pub use backend::{FusedBackend, Matrix, Pullback};
 pub use cpu::{Cpu, release_buffers};
+#[cfg(feature = "transformer")]
+pub use operations::transformer::{Attention, FirstAttention, Projection, ResidualNorm};
 pub use operations::{
     Convolution, Covariance, Direction, Dropout, Gather, Lstm, MaxPool, Operation, Trainable,
     Update,

@@ -10,6 +10,8 @@ mod packed;
 mod pooling;
 mod product;
 mod simd;
+#[cfg(feature = "transformer")]
+mod transformer;
 mod update;
 
 use burn_flex::{Flex, FlexTensor};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::dense::{Dense, View};
 use super::simd::{TASK_VALUES, add_scaled, vectorised};
 
-/// A matrix, or its transpose.
+/// A matrix, its transpose, or a rectangle of either.
 #[derive(Clone, Copy)]
 pub(super) struct Factor<'a> {
     values: &'a [f32],
@@ -28,6 +28,25 @@ impl Factor<'_> {
         self.shape
     }
 
+    #[cfg(feature = "transformer")]
+    pub(super) fn part(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        let values = &self.values[rows.start * self.strides[0] + columns.start * self.strides[1]..];
+        Self { values, shape: [rows.len(), columns.len()], ..self }
+    }
+
+    #[cfg(feature = "transformer")]
+    pub(super) fn flipped(mut self) -> Self {
+        self.shape.reverse();
+        self.strides.reverse();
+        self
+    }
+
+    /// Whether the slice reaches the last value.
+    fn is_whole(self) -> bool {
+        let last = |axis: usize| (self.shape[axis] - 1) * self.strides[axis];
+        self.shape.contains(&0) || last(0) + last(1) < self.values.len()
+    }
+
     #[inline(always)]
     pub(super) fn at(self, row: usize, column: usize) -> f32 {
         self.values[row * self.strides[0] + column * self.strides[1]]
@@ -46,12 +65,9 @@ pub(super) enum Output {
 pub(super) fn multiply(output: &mut [f32], mode: Output, left: Factor<'_>, right: Factor<'_>) {
     let ([rows, depth], [right_rows, columns]) = (left.shape, right.shape);
     assert_eq!(depth, right_rows, "the inner dimensions of a matrix product differ");
-    assert_eq!(
-        [output.len(), left.values.len(), right.values.len()],
-        [rows * columns, rows * depth, depth * columns]
-    );
-    // SAFETY: each slice holds exactly its matrix, as asserted, and a `Factor`'s strides walk a
-    // dense matrix by rows or by columns. The output is borrowed uniquely, so nothing aliases it.
+    assert!(output.len() == rows * columns && left.is_whole() && right.is_whole());
+    // SAFETY: each slice holds every value that its shape and strides reach, as asserted. The
+    // output is borrowed uniquely, so nothing aliases it.
     unsafe {
         gemm::gemm(
             rows,

@@ -5,6 +5,8 @@ mod dropout;
 mod gather;
 mod lstm;
 mod pooling;
+#[cfg(feature = "transformer")]
+pub(crate) mod transformer;
 mod update;
 
 use burn::tensor::backend::Backend;

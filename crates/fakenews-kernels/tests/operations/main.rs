@@ -3,3 +3,5 @@
 mod against_definitions;
 mod against_pytorch;
 mod checks;
+#[cfg(feature = "transformer")]
+mod transformer;

@@ -1,0 +1,7 @@
+//! The CPU versions of a transformer encoder's operations.
+
+mod attention;
+mod functions;
+mod normalization;
+mod projection;
+mod tiles;
