@@ -1,0 +1,93 @@
+use std::collections::HashMap;
+
+use burn::module::{Module, Param};
+use burn::tensor::Tensor;
+use burn::tensor::backend::Backend;
+use fakenews_kernels::{FusedBackend, Gather};
+use rand::RngExt;
+
+use super::steps::sequences;
+use super::{Initializer, Steps};
+use crate::{EmbeddingSettings, Error, Pass, Sample};
+
+/// Turns each step into the weighted sum of its table rows, plus its position's vector.
+#[derive(Module, Debug)]
+pub struct Embedding<B: Backend> {
+    table: Param<Tensor<B, 2>>,
+    positions: Option<Param<Tensor<B, 2>>>,
+    #[module(skip)]
+    settings: EmbeddingSettings,
+}
+
+/// Numbers the table rows that a batch reads, in order of first use.
+#[derive(Default)]
+struct Distinct {
+    rows: Vec<u32>,
+    places: HashMap<u32, u32, foldhash::fast::FixedState>,
+}
+
+impl Distinct {
+    fn place(&mut self, row: u32) -> u32 {
+        *self.places.entry(row).or_insert_with(|| {
+            self.rows.push(row);
+            self.rows.len() as u32 - 1
+        })
+    }
+}
+
+impl<B: FusedBackend> Embedding<B> {
+    /// A table of `rows` vectors.
+    pub fn new(
+        rows: usize,
+        settings: &EmbeddingSettings,
+        initializer: &mut Initializer<B>,
+    ) -> Result<Self, Error> {
+        let table = initializer.uniform([rows, settings.dimensions], settings.initial_range)?;
+        let positions = (settings.positions > 0)
+            .then(|| initializer.constant([settings.positions, settings.dimensions], 0.0));
+        Ok(Self { table, positions: positions.transpose()?, settings: settings.clone() })
+    }
+
+    /// The vectors `[steps, dimensions]` of one or more samples. Call it once in each pass.
+    pub fn forward(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Steps<B> {
+        let sequences = sequences(batch.iter().map(|sample| sample.step_count()));
+        let EmbeddingSettings { dropout, step_dropout, positions, frozen, .. } = self.settings;
+        let drops = pass.generator().is_some() && (dropout > 0.0 || step_dropout > 0.0);
+        let steps = batch.iter().flat_map(|sample| sample.steps().enumerate());
+        let mut distinct = Distinct::default();
+
+        if !drops && positions == 0 && steps.clone().all(|(_, terms)| matches!(terms, [(_, 1.0)])) {
+            let sources = Some(steps.map(|(_, terms)| distinct.place(terms[0].0)).collect());
+            return Steps {
+                values: pass.look_up(&self.table, distinct.rows.into(), frozen),
+                sources,
+                sequences,
+            };
+        }
+
+        // The sums read one matrix: the positions that the batch reaches, then its table rows.
+        let reached = sequences.ranges().map(|rows| rows.len()).max().unwrap_or(0).min(positions);
+        let mut sums = Gather::default();
+        for (position, terms) in steps {
+            let blanked = step_dropout > 0.0
+                && pass
+                    .generator()
+                    .is_some_and(|generator| generator.random::<f32>() < step_dropout);
+            let terms = if blanked { &[] } else { terms };
+            let terms =
+                terms.iter().map(|&(row, weight)| (reached as u32 + distinct.place(row), weight));
+            sums.push(
+                terms.chain(reached.checked_sub(1).map(|last| (position.min(last) as u32, 1.0))),
+            );
+        }
+        if distinct.rows.is_empty() {
+            // Burn has no empty tensors.
+            distinct.place(0);
+        }
+        let mut rows = pass.look_up(&self.table, distinct.rows.into(), frozen);
+        if let Some(positions) = &self.positions {
+            rows = Tensor::cat(vec![positions.val().narrow(0, 0, reached), rows], 0);
+        }
+        Steps::new(pass.dropout(B::gather(&sums, rows), dropout), sequences)
+    }
+}

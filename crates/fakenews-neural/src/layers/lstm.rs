@@ -1,0 +1,68 @@
+use burn::module::{Module, Param};
+use burn::tensor::Tensor;
+use burn::tensor::backend::Backend;
+use fakenews_kernels::{self as kernels, Direction, FusedBackend, Matrix};
+
+use super::{Dense, Initializer, Steps, side_by_side};
+use crate::{Activation, Error};
+
+/// An LSTM layer, with optional peepholes, in one direction or both.
+#[derive(Module, Debug)]
+pub struct Lstm<B: Backend> {
+    directions: Vec<Cell<B>>,
+}
+
+#[derive(Module, Debug)]
+struct Cell<B: Backend> {
+    input: Dense<B>,
+    recurrent: Param<Tensor<B, 2>>,
+    peepholes: Option<Param<Tensor<B, 2>>>,
+}
+
+impl<B: FusedBackend> Lstm<B> {
+    /// A layer that reads `channels` values at each step.
+    pub fn new(
+        channels: usize,
+        units: usize,
+        peepholes: bool,
+        bidirectional: bool,
+        initializer: &mut Initializer<B>,
+    ) -> Result<Self, Error> {
+        let cell = |_| {
+            let weights = initializer.glorot(channels, 4 * units)?;
+            // The forget gate starts open, so that early gradients reach far back.
+            let bias =
+                initializer.parameter([4 * units], |place, _| f32::from(place / units == 1))?;
+            Ok(Cell {
+                input: Dense { weights, bias, activation: Activation::Identity },
+                recurrent: initializer.glorot(units, 4 * units)?,
+                peepholes: peepholes.then(|| initializer.constant([3, units], 0.0)).transpose()?,
+            })
+        };
+        Ok(Self {
+            directions: (0..=usize::from(bidirectional)).map(cell).collect::<Result<_, Error>>()?,
+        })
+    }
+
+    /// `[steps, channels]` to the states `[steps, directions·units]`, the forward ones first.
+    pub fn forward(&self, steps: Steps<B>) -> Steps<B> {
+        let directions = self.directions.iter().zip([Direction::Forward, Direction::Backward]);
+        let states = directions.map(|(cell, direction)| cell.forward(&steps, direction)).collect();
+        Steps::new(side_by_side(states), steps.sequences)
+    }
+}
+
+impl<B: FusedBackend> Cell<B> {
+    fn forward(&self, steps: &Steps<B>, direction: Direction) -> Matrix<B> {
+        let mut operation = kernels::Lstm::new(steps.sequences.clone(), direction);
+        if let Some(sources) = &steps.sources {
+            operation = operation.reading(sources.clone());
+        }
+        let recurrent = self.recurrent.val();
+        let peepholes = match &self.peepholes {
+            Some(peepholes) => peepholes.val(),
+            None => Tensor::zeros([3, recurrent.dims()[0]], &recurrent.device()),
+        };
+        B::lstm(&operation, self.input.forward(steps.values.clone()), recurrent, peepholes)
+    }
+}

@@ -1,0 +1,42 @@
+//! Burn modules on the fused operations, generic over the backend.
+//!
+//! A batch is a [`Steps`]: one row for each step of each sample, with no padding.
+
+mod batch_norm;
+mod convolution;
+mod dense;
+mod embedding;
+mod gaussian;
+mod initializer;
+mod lstm;
+mod path;
+mod steps;
+
+use burn::tensor::Tensor;
+use burn::tensor::backend::Backend;
+use fakenews_kernels::Matrix;
+
+pub use batch_norm::BatchNorm;
+pub use convolution::Convolution;
+pub use dense::{Dense, Output};
+pub use embedding::Embedding;
+pub use gaussian::GaussianPerceptrons;
+pub use initializer::Initializer;
+pub use lstm::Lstm;
+pub use path::{Path, Shape};
+pub use steps::Steps;
+
+use crate::Activation;
+
+/// Joins columns, without the copy that `cat` makes of a single matrix.
+pub(crate) fn side_by_side<B: Backend>(mut parts: Vec<Matrix<B>>) -> Matrix<B> {
+    if parts.len() == 1 { parts.swap_remove(0) } else { Tensor::cat(parts, 1) }
+}
+
+fn activate<B: Backend>(values: Matrix<B>, activation: Activation) -> Matrix<B> {
+    match activation {
+        Activation::Identity => values,
+        Activation::Relu => burn::tensor::activation::relu(values),
+        leaky => burn::tensor::activation::leaky_relu(values, leaky.negative_slope().into()),
+    }
+}

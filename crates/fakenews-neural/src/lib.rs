@@ -1,0 +1,63 @@
+//! Recurrent, convolutional and Gaussian-perceptron networks on Burn, with their trainer.
+//!
+//! This crate sees numbers, never text. An [`Architecture`] describes a network and a [`Training`]
+//! says how to fit it; both are plain data. `Network` runs them on a [`Device`] chosen at run
+//! time. A module of your own can use the `layers` and `train` directly.
+//!
+//! ```
+//! # #[cfg(feature = "burn")] {
+//! use fakenews_core::Seed;
+//! use fakenews_neural::{Architecture, Blueprint, Device, Examples, Network, Run, Sample, Training};
+//!
+//! let samples = [Sample::from_tokens([1, 2, 3]), Sample::from_tokens([4, 2])];
+//! let blueprint = Blueprint::new(Architecture::lstm_cgpnn(), 5, 2);
+//! let network = Network::new(blueprint, Seed::new(1), Device::Cpu)?;
+//!
+//! let training = Training { max_epochs: 30, ..Training::default() };
+//! let (network, _history) = network.fit(&training, &Run::new(Examples::new(&samples, &[0, 1])))?;
+//! assert!(network.probabilities(&samples)?[1][1] > 0.5);
+//! # }
+//! # Ok::<(), fakenews_neural::Error>(())
+//! ```
+
+mod device;
+mod error;
+mod history;
+mod sample;
+mod settings;
+
+pub use device::Device;
+pub use error::Error;
+pub use history::{Epoch, History, Scores, StopReason};
+pub use sample::Sample;
+pub use settings::{
+    Activation, Architecture, Blueprint, Criterion, EmbeddingSettings, EncoderBlueprint, EncoderMode, GaussianSettings, Head,
+    LayerSettings, Loss, Optimizer, Pooling, Regions, Schedule, Training,
+};
+
+#[cfg(feature = "transformer")]
+mod encoder;
+#[cfg(feature = "burn")]
+pub mod layers;
+#[cfg(feature = "burn")]
+mod model;
+#[cfg(feature = "burn")]
+mod network;
+#[cfg(feature = "burn")]
+mod text_network;
+#[cfg(feature = "burn")]
+mod trainer;
+#[cfg(feature = "burn")]
+mod weights;
+
+#[cfg(feature = "transformer")]
+pub use encoder::Encoder;
+#[cfg(feature = "burn")]
+pub use {
+    burn, fakenews_kernels as kernels,
+    model::{Model, Pass, probabilities},
+    network::{Network, Plan},
+    text_network::TextNetwork,
+    trainer::{Examples, Run, train},
+    weights::Weights,
+};

@@ -1,0 +1,174 @@
+//! What the trainer asks of a module, and prediction with any such module.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use burn::module::{Module, Param, ParamId};
+use burn::tensor::backend::Backend;
+use burn::tensor::{Tensor, TensorData};
+use fakenews_core::{Generator, Seed};
+use fakenews_kernels::{Dropout, FusedBackend, Gather, Matrix};
+use rand::Rng;
+use rayon::prelude::*;
+
+use crate::{Error, Sample};
+
+/// A Burn module that classifies samples. Implement it to use [`train`](crate::train).
+pub trait Model<B: FusedBackend>: Module<B> + Sync {
+    /// The most steps in one batch of predictions, unless a single sample has more.
+    const PREDICTION_STEPS: usize = 1 << 14;
+
+    /// The number of classes.
+    fn classes(&self) -> usize;
+
+    /// Says how a sample fails to fit, if it does. Such samples never reach `forward`.
+    fn misfit(&self, sample: &Sample) -> Option<String>;
+
+    /// The logits `[samples, classes]` of one or more samples.
+    fn forward(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Matrix<B>;
+}
+
+/// The rows of a table that one batch read, as a leaf of their own.
+pub(crate) struct Lookup<B: Backend> {
+    pub(crate) table: ParamId,
+    pub(crate) rows: Arc<[u32]>,
+    pub(crate) leaf: Matrix<B>,
+}
+
+/// The state of one forward pass: its randomness, and what it leaves for the optimiser.
+pub struct Pass<B: Backend> {
+    generator: Option<Generator>,
+    pub(crate) lookups: Vec<Lookup<B>>,
+    pub(crate) statistics: Vec<(ParamId, Tensor<B, 1>)>,
+}
+
+impl<B: FusedBackend> Pass<B> {
+    /// A pass with no dropout.
+    pub fn predicting() -> Self {
+        Self { generator: None, lookups: Vec::new(), statistics: Vec::new() }
+    }
+
+    /// A pass whose dropout comes from `seed`.
+    pub fn training(seed: Seed) -> Self {
+        Self { generator: Some(seed.generator()), ..Self::predicting() }
+    }
+
+    /// The source of randomness, in training only.
+    pub fn generator(&mut self) -> Option<&mut Generator> {
+        self.generator.as_mut()
+    }
+
+    /// Drops a share `rate` of the values in training, and does nothing otherwise.
+    pub fn dropout(&mut self, values: Matrix<B>, rate: f32) -> Matrix<B> {
+        match self.mask(rate) {
+            Some(dropout) => B::dropout(&dropout, values),
+            None => values,
+        }
+    }
+
+    /// A fresh dropout mask, in training only, for an operation that applies its own.
+    pub fn mask(&mut self, rate: f32) -> Option<Dropout> {
+        let generator = self.generator.as_mut().filter(|_| rate > 0.0)?;
+        Some(Dropout::new(rate, generator.next_u64()))
+    }
+
+    /// Distinct `rows` of a table. The optimiser then updates and decays those rows alone, so a
+    /// step's cost does not grow with the vocabulary. A table may be read once in a pass.
+    pub(crate) fn look_up(
+        &mut self,
+        table: &Param<Matrix<B>>,
+        rows: Arc<[u32]>,
+        frozen: bool,
+    ) -> Matrix<B> {
+        let values = table.val();
+        let learns = values.is_require_grad() && !frozen;
+        let leaf = B::gather(&Gather::rows(rows.iter().copied()), values.set_require_grad(false));
+        if !learns {
+            return leaf;
+        }
+        let leaf = leaf.detach().require_grad();
+        self.lookups.push(Lookup { table: table.id, rows, leaf: leaf.clone() });
+        leaf
+    }
+}
+
+pub(crate) fn matrix<B: Backend>(
+    values: Vec<f32>,
+    columns: usize,
+    device: &B::Device,
+) -> Matrix<B> {
+    let shape = [values.len() / columns, columns];
+    Tensor::from_data(TensorData::new(values, shape), device)
+}
+
+pub(crate) fn host_values<B: Backend, const D: usize>(tensor: Tensor<B, D>) -> Vec<f32> {
+    let data = tensor.into_data().convert::<f32>();
+    data.as_slice().expect("the data was just converted to floats").to_vec()
+}
+
+pub(crate) fn check_samples<B: FusedBackend>(
+    model: &impl Model<B>,
+    samples: &[Sample],
+) -> Result<(), Error> {
+    samples.iter().enumerate().try_for_each(|(index, sample)| {
+        model.misfit(sample).map_or(Ok(()), |problem| Err(Error::Sample { index, problem }))
+    })
+}
+
+/// The class probabilities of each sample, in order. They do not depend on the other samples.
+pub fn probabilities<B: FusedBackend, M: Model<B>>(
+    model: &M,
+    samples: &[Sample],
+) -> Result<Vec<Vec<f64>>, Error> {
+    check_samples(model, samples)?;
+    let forward = |batch: &[&Sample]| model.forward(batch, &mut Pass::predicting());
+    in_batches(samples, M::PREDICTION_STEPS, forward).iter().map(|logits| softmax(logits)).collect()
+}
+
+/// Each sample's row of what `forward` gives for its batch.
+pub(crate) fn in_batches<B: Backend>(
+    samples: &[Sample],
+    most_steps: usize,
+    forward: impl Fn(&[&Sample]) -> Matrix<B> + Sync,
+) -> Vec<Vec<f32>> {
+    let batches = prediction_batches(samples, most_steps);
+    let outputs: Vec<Vec<f32>> = batches
+        .par_iter()
+        .map(|rows| {
+            let batch: Vec<_> = rows.iter().map(|&row| &samples[row]).collect();
+            host_values(forward(&batch))
+        })
+        .collect();
+    let mut results = vec![Vec::new(); samples.len()];
+    for (rows, outputs) in batches.iter().zip(&outputs) {
+        for (&row, output) in rows.iter().zip(outputs.chunks(outputs.len() / rows.len())) {
+            results[row] = output.to_vec();
+        }
+    }
+    results
+}
+
+/// Batches of similar length, each of a bounded number of steps.
+fn prediction_batches(samples: &[Sample], most_steps: usize) -> Vec<Vec<usize>> {
+    const MOST_SAMPLES: usize = 256;
+    let mut order: Vec<usize> = (0..samples.len()).collect();
+    order.sort_by_key(|&row| Reverse(samples[row].step_count()));
+    let (mut batches, mut rest) = (Vec::new(), &order[..]);
+    while let Some(&longest) = rest.first() {
+        let size =
+            (most_steps / samples[longest].step_count()).clamp(1, MOST_SAMPLES.min(rest.len()));
+        batches.push(rest[..size].to_vec());
+        rest = &rest[size..];
+    }
+    batches
+}
+
+pub(crate) fn softmax(logits: &[f32]) -> Result<Vec<f64>, Error> {
+    if !logits.iter().all(|logit| logit.is_finite()) {
+        return Err(Error::NotFinite);
+    }
+    let highest = f64::from(logits.iter().copied().fold(f32::MIN, f32::max));
+    let shares: Vec<f64> = logits.iter().map(|&logit| (f64::from(logit) - highest).exp()).collect();
+    let total: f64 = shares.iter().sum();
+    Ok(shares.into_iter().map(|share| share / total).collect())
+}

@@ -1,0 +1,66 @@
+use burn::tensor::Tensor;
+use burn::tensor::activation::{log_softmax, softmax};
+use burn::tensor::backend::Backend;
+use fakenews_kernels::Matrix;
+
+use crate::model::matrix;
+use crate::{Loss, Scores, Training};
+
+/// The loss with its class weights.
+pub(super) struct Objective {
+    loss: Loss,
+    class_weights: Vec<f32>,
+}
+
+impl Objective {
+    pub(super) fn new(training: &Training, labels: &[usize], classes: usize) -> Self {
+        let mut counts = vec![0_usize; classes];
+        labels.iter().for_each(|&label| counts[label] += 1);
+        let present = counts.iter().filter(|&&count| count > 0).count();
+        let weight = |&count: &usize| match training.balance_classes && count > 0 {
+            true => labels.len() as f32 / (present * count) as f32,
+            false => 1.0,
+        };
+        Self { loss: training.loss, class_weights: counts.iter().map(weight).collect() }
+    }
+
+    /// The mean loss `[1]` of `logits [samples, classes]`.
+    pub(super) fn loss<B: Backend>(
+        &self,
+        logits: Matrix<B>,
+        labels: impl Iterator<Item = usize> + Clone,
+    ) -> Tensor<B, 1> {
+        let ([samples, classes], device) = (logits.dims(), logits.device());
+        let weights = labels.clone().map(|label| self.class_weights[label] / samples as f32);
+        let targets =
+            labels.flat_map(|label| (0..classes).map(move |class| f32::from(class == label)));
+        let targets = matrix(targets.collect(), classes, &device);
+        let terms = match self.loss {
+            Loss::CrossEntropy => -log_softmax(logits, 1) * targets,
+            Loss::SquaredError => {
+                let errors = softmax(logits, 1) - targets;
+                errors.clone() * errors / classes as f32
+            }
+        };
+        (terms * matrix(weights.collect(), 1, &device)).sum()
+    }
+
+    pub(super) fn scores(&self, probabilities: &[Vec<f64>], labels: &[usize]) -> Scores {
+        let (mut loss, mut weight, mut right) = (0.0, 0.0, 0);
+        for (row, &label) in probabilities.iter().zip(labels) {
+            let squared_error =
+                |(class, share): (usize, &f64)| (share - f64::from(class == label)).powi(2);
+            let row_loss = match self.loss {
+                Loss::CrossEntropy => -row[label].max(f64::MIN_POSITIVE).ln(),
+                Loss::SquaredError => {
+                    row.iter().enumerate().map(squared_error).sum::<f64>() / row.len() as f64
+                }
+            };
+            loss += f64::from(self.class_weights[label]) * row_loss;
+            weight += f64::from(self.class_weights[label]);
+            let highest = row.iter().copied().fold(0.0, f64::max);
+            right += usize::from(row.iter().position(|&share| share == highest) == Some(label));
+        }
+        Scores { loss: loss / weight, accuracy: right as f64 / labels.len() as f64 }
+    }
+}

@@ -1,0 +1,8 @@
+//! Networks through the public interface.
+
+#[cfg(feature = "transformer")]
+mod encoders;
+mod own_module;
+mod padding;
+mod task;
+mod training;

@@ -1,0 +1,58 @@
+//! A researcher's own Burn module, made of our layers and Burn's, on our trainer.
+
+use burn::backend::Autodiff;
+use burn::module::{Module, Param};
+use burn::tensor::Tensor;
+use burn::tensor::activation::sigmoid;
+use burn::tensor::backend::Backend;
+use fakenews_core::Seed;
+use fakenews_neural::kernels::{Cpu, FusedBackend, Gather, Matrix};
+use fakenews_neural::layers::{Embedding, Initializer, Output};
+use fakenews_neural::{
+    EmbeddingSettings, Error, Examples, Model, Pass, Run, Sample, Training, probabilities, train,
+};
+
+use crate::task::{VOCABULARY, separable};
+
+/// The mean of the embeddings, each scaled by a learned gate.
+#[derive(Module, Debug)]
+struct GatedMean<B: Backend> {
+    embedding: Embedding<B>,
+    gate: Param<Tensor<B, 2>>,
+    output: Output<B>,
+}
+
+impl<B: FusedBackend> Model<B> for GatedMean<B> {
+    fn classes(&self) -> usize {
+        2
+    }
+
+    fn misfit(&self, sample: &Sample) -> Option<String> {
+        let mut rows = sample.steps().flatten().map(|&(row, _)| row as usize);
+        rows.find(|&row| row >= VOCABULARY).map(|row| format!("has the unknown token {row}"))
+    }
+
+    fn forward(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Matrix<B> {
+        let steps = self.embedding.forward(batch, pass);
+        let gated = steps.values() * sigmoid(steps.values().matmul(self.gate.val()));
+        self.output.forward(B::gather(&Gather::mean(steps.sequences()), gated))
+    }
+}
+
+#[test]
+fn it_trains_and_predicts() -> Result<(), Error> {
+    let settings = EmbeddingSettings::default();
+    let initializer = &mut Initializer::<Autodiff<Cpu>>::new(Seed::new(1), &Default::default());
+    let model = GatedMean {
+        embedding: Embedding::new(VOCABULARY, &settings, initializer)?,
+        gate: initializer.glorot(settings.dimensions, 1)?,
+        output: Output::new(settings.dimensions, 2, initializer)?,
+    };
+    let (samples, labels) = separable(200, 2, 1);
+    let training = Training { max_epochs: 10, learning_rate: 0.02, ..Training::default() };
+    let (model, _) = train(model, &training, &Run::new(Examples::new(&samples, &labels)))?;
+
+    let (fresh, labels) = separable(50, 2, 2);
+    assert!(probabilities(&model, &fresh)?.iter().zip(labels).all(|(row, label)| row[label] > 0.5));
+    Ok(())
+}
