@@ -4,13 +4,13 @@
 //! cargo run --release --example significance -- scores.csv
 //! ```
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
 use fakenews::metrics::{Resampling, ScoreTable};
+use support::{note, print_result};
 
 /// Tests whether models differ: ANOVA, Tukey, paired t, Wilcoxon and Friedman.
 #[derive(Parser)]
@@ -33,16 +33,10 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            tell(&format!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-    }
+    support::main(run)
 }
 
-fn run(arguments: &Arguments) -> Result<()> {
+fn run(arguments: Arguments) -> Result<()> {
     let mut table = ScoreTable::from_path(&arguments.scores, &arguments.models)
         .with_context(|| format!("cannot read {}", arguments.scores.display()))?;
     let stated = arguments.folds.map(Resampling::Folds);
@@ -50,19 +44,6 @@ fn run(arguments: &Arguments) -> Result<()> {
         table.resampling = resampling;
     }
     let comparison = table.compare()?;
-    for note in &table.notes {
-        tell(&format!("note: {note}"));
-    }
-    let output =
-        if arguments.json { serde_json::to_string(&comparison)? } else { comparison.to_string() };
-    match writeln!(io::stdout(), "{output}") {
-        // A reader such as `head` has all that it wants.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write the result"),
-    }
-}
-
-/// Unlike `eprintln!`, this does not panic when standard error is closed.
-fn tell(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
+    table.notes.iter().for_each(note);
+    print_result(&comparison, arguments.json)
 }

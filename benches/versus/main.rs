@@ -1,0 +1,54 @@
+//! Times the jobs of `docs/performance.md` on a folder with `train` and `test` files.
+//!
+//! ```text
+//! cargo run --release --bin versus -- splits/isot tfidf stacked-lstm
+//! ```
+
+mod classical;
+#[cfg(feature = "transformer")]
+mod encoder;
+mod neural;
+mod part;
+mod stopwatch;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use fakenews::neural::Device;
+
+use crate::part::Part;
+use crate::stopwatch::Stopwatch;
+
+/// Times the library on one data set, and prints a line of JSON for each job.
+#[derive(Parser)]
+struct Arguments {
+    /// A folder with files named train.* and test.*
+    folder: PathBuf,
+    /// The jobs, each by its name or the start of it, such as tfidf or cnn-epoch [default: all]
+    #[arg(value_name = "JOB")]
+    jobs: Vec<String>,
+    /// Where networks run
+    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    device: Device,
+}
+
+fn main() -> ExitCode {
+    support::main(|arguments: Arguments| -> Result<()> {
+        let jobs = [
+            classical::JOBS,
+            neural::JOBS,
+            #[cfg(feature = "transformer")]
+            encoder::JOBS,
+        ];
+        let stopwatch = Stopwatch::new(arguments.jobs, &jobs.concat())?;
+        arguments.device.check()?;
+        let train = Part::read(&arguments.folder, "train")?;
+        classical::run(&stopwatch, &train, &Part::read(&arguments.folder, "test")?)?;
+        neural::run(&stopwatch, &train, arguments.device)?;
+        #[cfg(feature = "transformer")]
+        encoder::run(&stopwatch, &train, arguments.device)?;
+        Ok(())
+    })
+}

@@ -1,0 +1,90 @@
+//! Articles with what has been computed from them, so that members share one scan.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fakenews_data::Article;
+use fakenews_features::cues::Document;
+use fakenews_text::{Tokenizer, Tokens};
+use rayon::prelude::*;
+
+use crate::layout::{Layout, Parts};
+use crate::{Error, Scope};
+
+/// Enough for every stage of a fused recipe, and a bound on the memory of a long search.
+const MOST_REMEMBERED: usize = 10;
+
+type Shared = Arc<dyn Any + Send + Sync>;
+
+pub(crate) struct Corpus<'a> {
+    articles: Vec<Cow<'a, Article>>,
+    layout: Layout,
+    /// Results under their settings, the most recently used last.
+    remembered: Mutex<Vec<(String, Shared)>>,
+}
+
+impl<'a> Corpus<'a> {
+    pub(crate) fn new(articles: Vec<Cow<'a, Article>>, layout: Layout) -> Self {
+        Self { articles, layout, remembered: Mutex::default() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.articles.len()
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub(crate) fn parts(&self, row: usize) -> Parts<'_> {
+        self.layout.parts(&self.articles[row])
+    }
+
+    /// The tokens of each article's [text](Parts::text).
+    pub(crate) fn tokens(
+        &self,
+        tokenizer: &Tokenizer,
+        scope: Scope,
+    ) -> Result<Arc<Vec<Tokens>>, Error> {
+        self.remember((tokenizer.cleaning(), scope), || {
+            let rows = (0..self.len()).into_par_iter();
+            Ok(rows
+                .map(|row| tokenizer.tokenize(&self.parts(row).text(scope)))
+                .collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Hands `read` the articles as the cue extractor takes them.
+    pub(crate) fn with_documents<T>(&self, read: impl FnOnce(&[Document<'_>]) -> T) -> T {
+        let parts: Vec<_> = (0..self.len()).map(|row| self.parts(row)).collect();
+        let documents = parts
+            .iter()
+            .map(|parts| Document::new(parts.title, &parts.body).with_comments(parts.comments));
+        read(&documents.collect::<Vec<_>>())
+    }
+
+    /// Runs `compute` unless its result under the same `settings` is still held.
+    pub(crate) fn remember<T: Any + Send + Sync>(
+        &self,
+        settings: impl Debug,
+        compute: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<Arc<T>, Error> {
+        let key = format!("{} {settings:?}", std::any::type_name::<T>());
+        // The lock is not held while computing: a rayon worker could steal a task that wants it.
+        let lock = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = lock().iter().find(|(known, _)| *known == key).map(|(_, value)| value.clone());
+        let value = match found.and_then(|value| value.downcast().ok()) {
+            Some(value) => value,
+            None => Arc::new(compute()?),
+        };
+        let mut remembered = lock();
+        remembered.retain(|(known, _)| *known != key);
+        if remembered.len() == MOST_REMEMBERED {
+            remembered.remove(0);
+        }
+        remembered.push((key, value.clone()));
+        Ok(value)
+    }
+}

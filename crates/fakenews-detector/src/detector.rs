@@ -1,0 +1,152 @@
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use fakenews_data::Article;
+use fakenews_neural::Device;
+use serde::{Deserialize, Serialize};
+
+use crate::calibration::Calibration;
+use crate::corpus::Corpus;
+use crate::decision::Decision;
+use crate::layout::Layout;
+use crate::members::Fitted;
+use crate::{Error, Recipe, Scope, Summary, Unsure, Verdict, fusion};
+
+/// Articles are turned into numbers this many at a time, which bounds the memory of a prediction.
+const CHUNK: usize = 2048;
+
+/// A fitted [`Recipe`]. It is immutable, `Send + Sync`, and cheap to clone.
+#[derive(Clone)]
+pub struct Detector(pub(crate) Arc<Contents>);
+
+/// Everything that the model file holds.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Contents {
+    pub(crate) recipe: Recipe,
+    pub(crate) classes: Arc<[String]>,
+    pub(crate) layout: Layout,
+    pub(crate) voices: Vec<Voice>,
+    pub(crate) calibration: Calibration,
+    pub(crate) decision: Decision,
+    pub(crate) summary: Summary,
+}
+
+/// A fitted member with its part in the fusion.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Voice {
+    pub(crate) member: Arc<Fitted>,
+    pub(crate) calibration: Calibration,
+    pub(crate) weight: f64,
+}
+
+impl Detector {
+    /// The class names, in the order of every list of probabilities.
+    pub fn classes(&self) -> &[String] {
+        &self.0.classes
+    }
+
+    /// The recipe that was fitted.
+    pub fn recipe(&self) -> &Recipe {
+        &self.0.recipe
+    }
+
+    /// What happened in training.
+    pub fn summary(&self) -> &Summary {
+        &self.0.summary
+    }
+
+    /// The same detector with its networks on `device`. A loaded detector starts on the CPU.
+    pub fn on(&self, device: Device) -> Result<Self, Error> {
+        device.check()?;
+        let mut contents = Contents::clone(&self.0);
+        for voice in &mut contents.voices {
+            if let Some(moved) = voice.member.moved_to(device)? {
+                voice.member = Arc::new(moved);
+            }
+        }
+        Ok(Self(Arc::new(contents)))
+    }
+
+    /// The verdict on an [`Article`] or a bare text.
+    pub fn predict(&self, article: impl Into<Article>) -> Result<Verdict, Error> {
+        Ok(self.predict_all(&[article.into()])?.swap_remove(0))
+    }
+
+    /// The verdict on each article, in order, computed on all threads. No verdict depends on the
+    /// other articles.
+    pub fn predict_all(&self, articles: &[impl AsRef<Article>]) -> Result<Vec<Verdict>, Error> {
+        let mut verdicts = Vec::with_capacity(articles.len());
+        for chunk in articles.chunks(CHUNK) {
+            let corpus = self.0.corpus(chunk.iter().map(AsRef::as_ref));
+            let probabilities = self.0.probabilities(&corpus)?;
+            let rows = probabilities.chunks_exact(self.classes().len()).enumerate();
+            verdicts.extend(
+                rows.map(|(row, probabilities)| self.0.verdict(&corpus, row, probabilities)),
+            );
+        }
+        Ok(verdicts)
+    }
+}
+
+impl Contents {
+    pub(crate) fn corpus<'a>(&self, articles: impl Iterator<Item = &'a Article>) -> Corpus<'a> {
+        Corpus::new(articles.map(Cow::Borrowed).collect(), self.layout.clone())
+    }
+
+    /// The fused, calibrated probabilities, row after row.
+    pub(crate) fn probabilities(&self, corpus: &Corpus<'_>) -> Result<Vec<f64>, Error> {
+        let (mut members, mut weights) = (Vec::new(), Vec::new());
+        for voice in &self.voices {
+            let mut probabilities = voice.member.probabilities(corpus)?;
+            voice.calibration.apply(&mut probabilities);
+            members.push(probabilities);
+            weights.push(voice.weight);
+        }
+        let mut fused = fusion::mix(&members, &weights);
+        self.calibration.apply(&mut fused);
+        Ok(fused)
+    }
+
+    fn verdict(&self, corpus: &Corpus<'_>, row: usize, probabilities: &[f64]) -> Verdict {
+        let class = self.decision.class(probabilities);
+        let rivals = probabilities.iter().enumerate().filter(|&(other, _)| other != class);
+        let lead = probabilities[class] - rivals.map(|(_, &share)| share).fold(0.0, f64::max);
+        let unsure = if !corpus.parts(row).text(Scope::All).contains(char::is_alphanumeric) {
+            Some(Unsure::NoEvidence)
+        } else {
+            (lead < 0.1).then_some(Unsure::TooClose)
+        };
+        Verdict {
+            classes: self.classes.clone(),
+            class,
+            probabilities: probabilities.to_vec(),
+            unsure,
+        }
+    }
+
+    /// Whether the parts of a loaded file fit each other.
+    pub(crate) fn is_consistent(&self) -> bool {
+        let classes = self.classes.len();
+        let fits = |voice: &Voice| {
+            voice.member.is_valid(classes)
+                && voice.calibration.is_valid(classes)
+                && (0.0..=1.0).contains(&voice.weight)
+        };
+        classes >= 2
+            && !self.voices.is_empty()
+            && self.voices.iter().all(fits)
+            && self.calibration.is_valid(classes)
+            && self.decision.is_valid(classes)
+    }
+}
+
+impl fmt::Debug for Detector {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Detector");
+        fields
+            .field("recipe", &self.0.recipe.name)
+            .field("classes", &self.0.classes)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,31 @@
+//! From a recipe and data to a detector.
+
+mod bench;
+mod copies;
+mod further;
+mod options;
+mod rows;
+mod summary;
+
+use fakenews_data::Dataset;
+
+pub use self::bench::Bench;
+pub(crate) use self::bench::Job;
+pub use self::options::FitOptions;
+pub(crate) use self::rows::Rows;
+pub use self::summary::{HeldOutScores, MemberSummary, Summary};
+use crate::{Detector, Error, Recipe};
+
+impl Recipe {
+    /// Fits a detector on the CPU, holding out some rows as [`held_out`](Self::held_out) says.
+    ///
+    /// The same recipe and data give the same detector, at any number of threads.
+    pub fn fit(&self, data: &Dataset) -> Result<Detector, Error> {
+        self.fit_with(data, &FitOptions::default())
+    }
+
+    /// Fits a detector with a validation set, a device, progress reports or checkpoints.
+    pub fn fit_with(&self, data: &Dataset, options: &FitOptions<'_>) -> Result<Detector, Error> {
+        Bench::new(self, data, options)?.fit(self)
+    }
+}

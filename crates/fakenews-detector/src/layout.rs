@@ -1,0 +1,107 @@
+//! Which parts of an article a detector reads.
+
+use std::borrow::Cow;
+
+use fakenews_data::Article;
+use serde::{Deserialize, Serialize};
+
+/// A part of an article.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Field {
+    /// The headline.
+    Title,
+    /// The main text.
+    Body,
+    /// Readers' replies.
+    Comments,
+}
+
+/// Which of a recipe's [fields](crate::Recipe::fields) one feature reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scope {
+    /// All of them, as one text.
+    #[default]
+    All,
+    /// The title and the body, as one text.
+    Article,
+    /// The title alone.
+    Title,
+    /// The body alone.
+    Body,
+    /// The comments alone.
+    Comments,
+}
+
+/// A recipe's fields, with what the training data showed about them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Layout {
+    fields: Vec<Field>,
+    /// Whether training had only titles or only bodies. Then it must not matter which of the two a
+    /// new text arrives in.
+    single_text: bool,
+}
+
+/// The parts of an article that a detector reads.
+pub(crate) struct Parts<'a> {
+    pub(crate) title: &'a str,
+    pub(crate) body: Cow<'a, str>,
+    pub(crate) comments: &'a [String],
+}
+
+impl Layout {
+    pub(crate) fn learn<'a>(
+        fields: &[Field],
+        articles: impl Iterator<Item = &'a Article> + Clone,
+    ) -> Self {
+        let any = |field, text: fn(&Article) -> &str| {
+            fields.contains(&field) && articles.clone().any(|article| !is_blank(text(article)))
+        };
+        let both = any(Field::Title, |article| &article.title)
+            && any(Field::Body, |article| &article.body);
+        Self { fields: fields.to_vec(), single_text: !both }
+    }
+
+    pub(crate) fn parts<'a>(&self, article: &'a Article) -> Parts<'a> {
+        let reads = |field| self.fields.contains(&field);
+        let (title, body) = (article.title.as_str(), article.body.as_str());
+        let comments = if reads(Field::Comments) { article.comments.as_slice() } else { &[] };
+        // An article with one text is read by that text, whichever field it was given in.
+        let (title, body) = match (reads(Field::Title), reads(Field::Body)) {
+            (true, true) if self.single_text => ("", join([title, body])),
+            (true, true) => (title, body.into()),
+            (true, false) => ("", if is_blank(title) { body } else { title }.into()),
+            (false, true) => ("", if is_blank(body) { title } else { body }.into()),
+            (false, false) => ("", "".into()),
+        };
+        Parts { title, body, comments }
+    }
+}
+
+impl Parts<'_> {
+    /// The parts in `scope`, a line break between each two. The title, if read, comes first.
+    pub(crate) fn text(&self, scope: Scope) -> Cow<'_, str> {
+        let (article, comments) =
+            ([self.title, &self.body], self.comments.iter().map(String::as_str));
+        match scope {
+            Scope::All => join(article.into_iter().chain(comments)),
+            Scope::Article => join(article),
+            Scope::Title => self.title.into(),
+            Scope::Body => self.body.as_ref().into(),
+            Scope::Comments => join(comments),
+        }
+    }
+}
+
+fn is_blank(text: &str) -> bool {
+    text.trim_start().is_empty()
+}
+
+fn join<'a>(texts: impl IntoIterator<Item = &'a str>) -> Cow<'a, str> {
+    let mut texts = texts.into_iter().filter(|text| !text.is_empty());
+    let first = Cow::Borrowed(texts.next().unwrap_or_default());
+    texts.fold(first, |joined, text| joined + "\n" + text)
+}

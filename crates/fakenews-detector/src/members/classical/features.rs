@@ -1,0 +1,168 @@
+//! A classical member's way from articles to a sparse matrix.
+
+use std::sync::Arc;
+
+use fakenews_core::{Monitor, SparseMatrix};
+use fakenews_features::cues::CueExtractor;
+use fakenews_features::{Block, FeatureError, HashingVectorizer, Vectorizer, join};
+use fakenews_text::{Tokenizer, Tokens};
+use serde::{Deserialize, Serialize};
+
+use super::{ClassicalMember, Terms};
+use crate::corpus::Corpus;
+use crate::fit::Job;
+use crate::members::cues;
+use crate::{Error, Scope};
+
+/// The columns are those of each block in order, then the cues.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Features {
+    tokenizer: Tokenizer,
+    blocks: Vec<FittedNgrams>,
+    cues: Option<CueExtractor>,
+    cue_weight: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FittedNgrams {
+    scope: Scope,
+    weight: f32,
+    columns: Columns,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Columns {
+    Learned(Box<Vectorizer>),
+    Hashed(HashingVectorizer),
+}
+
+impl Columns {
+    fn count(&self) -> usize {
+        match self {
+            Self::Learned(vectorizer) => vectorizer.column_count(),
+            Self::Hashed(vectorizer) => vectorizer.settings().columns,
+        }
+    }
+
+    fn transform(&self, texts: &[Tokens], monitor: &Monitor) -> Result<SparseMatrix, FeatureError> {
+        match (self, texts) {
+            (Self::Learned(vectorizer), [text]) => Ok(vectorizer.transform_one(text)),
+            (Self::Hashed(vectorizer), [text]) => Ok(vectorizer.transform_one(text)),
+            (Self::Learned(vectorizer), _) => vectorizer.transform(texts, monitor),
+            (Self::Hashed(vectorizer), _) => vectorizer.transform(texts, monitor),
+        }
+    }
+}
+
+/// Fitted features, with the matrices of the corpus that they were fitted on.
+pub(super) struct Prepared {
+    pub(super) features: Arc<Features>,
+    pub(super) trainable: SparseMatrix,
+    validation: SparseMatrix,
+}
+
+impl Prepared {
+    /// Rows that are all trainable, or all from the validation set.
+    pub(super) fn select_rows(&self, rows: &[usize]) -> SparseMatrix {
+        let in_validation: Option<Vec<_>> =
+            rows.iter().map(|row| row.checked_sub(self.trainable.row_count())).collect();
+        in_validation.map_or_else(
+            || self.trainable.select_rows(rows),
+            |rows| self.validation.select_rows(&rows),
+        )
+    }
+}
+
+impl Features {
+    pub(super) fn prepare(member: &ClassicalMember, job: &Job<'_>) -> Result<Arc<Prepared>, Error> {
+        let settings = (&member.cleaning, &member.ngrams, &member.cues, member.cue_weight);
+        job.corpus.remember(settings, || Self::fit(member, job))
+    }
+
+    fn fit(member: &ClassicalMember, job: &Job<'_>) -> Result<Prepared, Error> {
+        let (tokenizer, monitor) = (Tokenizer::new(member.cleaning.clone()), &job.options.monitor);
+        let (mut blocks, mut trainable, mut validation, mut no_terms) =
+            (Vec::new(), Vec::new(), Vec::new(), None);
+        for block in &member.ngrams {
+            let tokens = job.corpus.tokens(&tokenizer, block.scope)?;
+            let (known, unseen) = tokens.split_at(job.rows.trainable);
+            let (columns, matrix) = match &block.terms {
+                Terms::Hashing(settings) => {
+                    let columns = Columns::Hashed(settings.clone().build()?);
+                    let matrix = columns.transform(known, monitor)?;
+                    (columns, matrix)
+                }
+                Terms::Tfidf(settings) => match settings.fit_transform(known, monitor) {
+                    Err(error @ FeatureError::NoTerms { .. }) => {
+                        no_terms = Some(error);
+                        continue;
+                    }
+                    fitted => fitted.map(|(vectorizer, matrix)| {
+                        (Columns::Learned(vectorizer.into()), matrix)
+                    })?,
+                },
+            };
+            trainable.push(matrix);
+            validation.push(columns.transform(unseen, monitor)?);
+            blocks.push(FittedNgrams { scope: block.scope, weight: block.weight, columns });
+        }
+        if let Some(error) = no_terms.filter(|_| blocks.is_empty()) {
+            return Err(error.into());
+        }
+
+        let cues = cues::fit(member.cues.as_ref(), job)?;
+        let extractor = cues.as_ref().map(|cues| cues.extractor.clone());
+        let features = Self { tokenizer, blocks, cues: extractor, cue_weight: member.cue_weight };
+        if features.column_count() == 0 {
+            return Err(Error::setting(
+                "cues",
+                "vary between the training rows, where there are no n-grams",
+            ));
+        }
+        let values = cues.as_ref().map_or(&[][..], |cues| &cues.values);
+        let (known, unseen) = values.split_at(job.rows.trainable * features.cue_count());
+        let (trainable, validation) =
+            (features.join(trainable, known)?, features.join(validation, unseen)?);
+        Ok(Prepared { features: features.into(), trainable, validation })
+    }
+
+    pub(super) fn transform(&self, corpus: &Corpus<'_>) -> Result<SparseMatrix, Error> {
+        let block = |block: &FittedNgrams| {
+            Ok(block
+                .columns
+                .transform(&corpus.tokens(&self.tokenizer, block.scope)?, &Monitor::default())?)
+        };
+        let matrices = self.blocks.iter().map(block).collect::<Result<_, Error>>()?;
+        self.join(matrices, &cues::measure(self.cues.as_ref(), corpus)?)
+    }
+
+    fn join(&self, mut matrices: Vec<SparseMatrix>, cues: &[f32]) -> Result<SparseMatrix, Error> {
+        let columns = self.cue_count();
+        if let ([FittedNgrams { weight: 1.0, .. }], 0) = (&self.blocks[..], columns) {
+            return Ok(matrices.swap_remove(0));
+        }
+        let sparse = matrices
+            .iter()
+            .zip(&self.blocks)
+            .map(|(matrix, block)| Block::Sparse { matrix, weight: block.weight });
+        let dense = (columns > 0).then_some(Block::Dense {
+            values: cues,
+            columns,
+            weight: self.cue_weight,
+        });
+        Ok(join(&sparse.chain(dense).collect::<Vec<_>>())?)
+    }
+
+    pub(super) fn term_count(&self) -> usize {
+        self.blocks.iter().map(|block| block.columns.count()).sum()
+    }
+
+    fn cue_count(&self) -> usize {
+        self.cues.as_ref().map_or(0, CueExtractor::width)
+    }
+
+    pub(super) fn column_count(&self) -> usize {
+        self.term_count() + self.cue_count()
+    }
+}

@@ -1,0 +1,59 @@
+use fakenews_data::{Balance, Outliers};
+use fakenews_text::augment::Augmentation;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// How training rows are held out, when the caller gives no validation set.
+///
+/// Early stopping, fusion weights, calibration and the threshold all use these rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HeldOut {
+    /// The share that is held out, up to 20,000 rows.
+    pub share: f64,
+    /// With fewer rows than this, every row is held out in turn instead.
+    pub cross_fit_below: usize,
+    /// The number of those turns.
+    pub folds: usize,
+}
+
+impl Default for HeldOut {
+    fn default() -> Self {
+        Self { share: 0.15, cross_fit_below: 3000, folds: 5 }
+    }
+}
+
+impl HeldOut {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if !(self.share > 0.0 && self.share < 1.0) {
+            return Err(Error::setting("held_out.share", "lie between 0 and 1"));
+        } else if !(2..=100).contains(&self.folds) {
+            return Err(Error::setting("held_out.folds", "be from 2 to 100"));
+        }
+        Ok(())
+    }
+}
+
+/// Changes to the rows that models train on. Held-out rows stay as they are.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TrainingRows {
+    /// Drops articles of unusual length.
+    pub outliers: Option<Outliers>,
+    /// Makes the classes the same size.
+    pub balance: Option<Balance>,
+    /// Adds this many rewritten copies of each article.
+    pub augmented_copies: usize,
+    /// How those copies are rewritten.
+    pub augmentation: Augmentation,
+}
+
+impl TrainingRows {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.augmented_copies > 100 {
+            return Err(Error::setting("training_rows.augmented_copies", "be at most 100"));
+        }
+        Ok(self.augmentation.check()?)
+    }
+}

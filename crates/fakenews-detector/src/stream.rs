@@ -1,0 +1,54 @@
+//! Prediction over input of any size.
+
+use std::iter;
+
+use fakenews_data::Article;
+
+use crate::{Detector, Error, Verdict};
+
+/// A batch ends at whichever limit it reaches first.
+const BATCH_ROWS: usize = 2048;
+const BATCH_BYTES: usize = 4 << 20;
+
+impl Detector {
+    /// The verdict on each article, in order and in constant memory.
+    ///
+    /// Articles are judged in batches, on all threads. The first error ends the stream, after the
+    /// verdicts on every article before it.
+    pub fn predict_stream<E: Into<Error>>(
+        &self,
+        articles: impl IntoIterator<Item = Result<Article, E>>,
+    ) -> impl Iterator<Item = Result<Verdict, Error>> {
+        let mut source = Some(articles.into_iter().fuse());
+        let batches = iter::from_fn(move || {
+            let (mut batch, mut bytes, mut failure) = (Vec::new(), 0, None);
+            for article in source.as_mut()? {
+                match article {
+                    Ok(article) => {
+                        bytes += size(&article);
+                        batch.push(article);
+                    }
+                    Err(error) => failure = Some(error.into()),
+                }
+                if failure.is_some() || batch.len() == BATCH_ROWS || bytes >= BATCH_BYTES {
+                    break;
+                }
+            }
+            let verdicts = self.predict_all(&batch).unwrap_or_else(|error| {
+                failure = Some(error);
+                Vec::new()
+            });
+            if failure.is_some() || batch.is_empty() {
+                source = None;
+            }
+            Some(verdicts.into_iter().map(Ok).chain(failure.map(Err)))
+        });
+        batches.flatten()
+    }
+}
+
+fn size(article: &Article) -> usize {
+    let metadata = article.metadata.iter().map(|(_, value)| value);
+    let texts = [&article.title, &article.body].into_iter().chain(&article.comments);
+    texts.map(String::as_str).chain(metadata).map(str::len).sum()
+}

@@ -1,0 +1,94 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+/// Why a verdict should not be relied on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Unsure {
+    /// The text holds nothing to judge by.
+    NoEvidence,
+    /// Another class is about as likely.
+    TooClose,
+}
+
+impl fmt::Display for Unsure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NoEvidence => "the text gives no evidence",
+            Self::TooClose => "it is too close to call",
+        })
+    }
+}
+
+/// A detector's answer for one article.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub(crate) classes: Arc<[String]>,
+    pub(crate) class: usize,
+    pub(crate) probabilities: Vec<f64>,
+    pub(crate) unsure: Option<Unsure>,
+}
+
+impl Verdict {
+    /// The name of the chosen class.
+    ///
+    /// Where one class is rare, the detector may choose it from a probability somewhat below one
+    /// half. Such a verdict is [too close to call](Unsure::TooClose).
+    pub fn label(&self) -> &str {
+        &self.classes[self.class]
+    }
+
+    /// The chosen class, as an index into [`Detector::classes`](crate::Detector::classes).
+    pub fn class(&self) -> usize {
+        self.class
+    }
+
+    /// The probability of the chosen class.
+    pub fn probability(&self) -> f64 {
+        self.probabilities[self.class]
+    }
+
+    /// The probability of each class, in the detector's order.
+    pub fn probabilities(&self) -> &[f64] {
+        &self.probabilities
+    }
+
+    /// The probability of the class with this name, in any letter case.
+    pub fn probability_of(&self, label: &str) -> Option<f64> {
+        fakenews_data::match_label(label, &self.classes).map(|class| self.probabilities[class])
+    }
+
+    /// Why the verdict should not be relied on, if there is a reason.
+    pub fn unsure(&self) -> Option<Unsure> {
+        self.unsure
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} ({:.2})", self.label(), self.probability())?;
+        self.unsure.map_or(Ok(()), |reason| write!(formatter, ", unsure: {reason}"))
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct ByClass<'a>(&'a Verdict);
+
+        impl Serialize for ByClass<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.classes.iter().zip(&self.0.probabilities))
+            }
+        }
+
+        let mut fields = serializer.serialize_struct("Verdict", 3)?;
+        fields.serialize_field("label", self.label())?;
+        fields.serialize_field("probabilities", &ByClass(self))?;
+        fields.serialize_field("unsure", &self.unsure)?;
+        fields.end()
+    }
+}

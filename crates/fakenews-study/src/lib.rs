@@ -1,0 +1,5 @@
+//! Questions about data and recipes.
+
+pub mod audit;
+pub mod robustness;
+pub mod tuning;

@@ -1,0 +1,40 @@
+//! Scores a saved detector on labelled articles.
+//!
+//! ```text
+//! cargo run --release --example evaluate -- news.fnd test.csv
+//! ```
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use fakenews::prelude::*;
+use support::{ReadFlags, print_result};
+
+/// Scores a saved detector on labelled articles.
+#[derive(Parser)]
+struct Arguments {
+    /// A file saved by `train`
+    model: PathBuf,
+    /// Labelled articles that the model has not seen: a file, or NAME:FOLDER for a benchmark
+    data: PathBuf,
+    /// Print JSON in place of tables
+    #[arg(long)]
+    json: bool,
+    /// Where networks run
+    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    device: Device,
+    #[command(flatten)]
+    reading: ReadFlags,
+}
+
+fn main() -> ExitCode {
+    support::main(run)
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    let detector = Detector::load(&arguments.model)?.on(arguments.device)?;
+    let data = arguments.reading.dataset(&arguments.data)?;
+    print_result(&detector.evaluate(&data)?, arguments.json)
+}

@@ -1,0 +1,7 @@
+//! What the example programs share: flags, output and a progress bar.
+
+mod flags;
+mod output;
+
+pub use flags::{ReadFlags, TrainFlags};
+pub use output::{ProgressBar, check_output, main, note, print, print_result};

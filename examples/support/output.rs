@@ -1,0 +1,91 @@
+//! Unlike `println!`, nothing here panics when its stream is closed.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use fakenews::Monitor;
+use indicatif::{ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+/// Parses the arguments and runs a program. A failure is one message and exit status 1.
+pub fn main<A: Parser>(run: impl FnOnce(A) -> Result<()>) -> ExitCode {
+    let Err(error) = run(A::parse()) else { return ExitCode::SUCCESS };
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        // A reader such as `head` has all that it wants.
+        return ExitCode::SUCCESS;
+    }
+    let mut message = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if !message.contains(&cause) {
+            message = format!("{message}: {cause}");
+        }
+    }
+    let _ = writeln!(io::stderr(), "error: {}", message.trim_end());
+    ExitCode::FAILURE
+}
+
+/// Fails before long work begins if its result could not be saved, or would replace an input.
+pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "{}: its folder does not exist", out.display());
+    ensure!(!out.is_dir(), "{} is a folder; name a file in it", out.display());
+    if let Ok(target) = out.canonicalize() {
+        let is_input =
+            inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target));
+        ensure!(
+            !is_input,
+            "{} is one of the inputs; name another file for the result",
+            out.display()
+        );
+    }
+    Ok(())
+}
+
+/// Writes each line of a remark, if it has any, to standard error.
+pub fn note(remark: impl Display) {
+    for line in remark.to_string().lines() {
+        let _ = writeln!(io::stderr(), "note: {line}");
+    }
+}
+
+/// Writes a line to standard output.
+pub fn print(line: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Writes a result to standard output, as text or as one line of JSON.
+pub fn print_result(result: &(impl Display + Serialize), json: bool) -> Result<()> {
+    if json { print(serde_json::to_string(result)?) } else { print(result) }
+}
+
+/// A bar on standard error, if that is a terminal. It is cleared when dropped.
+pub struct ProgressBar(indicatif::ProgressBar);
+
+impl Default for ProgressBar {
+    fn default() -> Self {
+        let style = ProgressStyle::with_template("{elapsed:>4} {bar:30} {pos}/{len} {msg}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self(indicatif::ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl ProgressBar {
+    /// A monitor that moves the bar.
+    pub fn monitor(&self) -> Monitor {
+        let bar = self.0.downgrade();
+        Monitor::new(move |progress| {
+            let Some(bar) = bar.upgrade() else { return };
+            let loss = progress.loss.map_or_else(String::new, |loss| format!(", loss {loss:.4}"));
+            bar.set_length(progress.total as u64);
+            bar.set_position(progress.done as u64);
+            bar.set_message(format!("{}{loss}", progress.stage));
+        })
+    }
+}
