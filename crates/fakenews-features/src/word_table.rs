@@ -102,7 +102,7 @@ impl WordTable {
     }
 
     /// The number of the word at `range` of `text`, which is added if it is new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, text: &str, range: Range<usize>) -> u32 {
         self.add_keyed(key(text.as_bytes(), range.clone()), || &text[range.clone()])
     }
@@ -129,7 +129,7 @@ impl WordTable {
         start(left).cmp(&start(right)).then_with(|| whole(left).cmp(whole(right)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_keyed<'a>(&self, key: u128, word: impl Fn() -> &'a str + Copy) -> Option<u32> {
         let same = |&id: &u32| {
             self.keys[id as usize] == key && (is_whole(key) || self.word(id as usize) == word())
@@ -137,7 +137,7 @@ impl WordTable {
         self.ids.find(hash(&self.hasher, key, word), same).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_keyed<'a>(&mut self, key: u128, word: impl Fn() -> &'a str + Copy) -> u32 {
         self.find_keyed(key, word).unwrap_or_else(|| self.push(key, word()))
     }

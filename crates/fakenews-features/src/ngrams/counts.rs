@@ -34,7 +34,7 @@ pub(super) struct Counts {
 
 impl Counts {
     /// Counts `rows` texts on all threads. `find` leaves a text's hits in the workspace, and
-    /// returns how many n-grams it has, known or not.
+    /// returns how many n-grams it has, known or not; only shares read that.
     pub(super) fn of_all(
         rows: usize,
         columns: usize,

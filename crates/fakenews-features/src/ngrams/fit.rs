@@ -102,7 +102,7 @@ fn count_by_text(
     );
     let terms = Terms::from_nodes(settings.analyzer, words, nodes?)?;
     let counts = Counts::of_all(texts.len(), terms.column_count(), monitor, |row, workspace| {
-        terms.find_columns(texts.get(row), &mut workspace.hits);
+        terms.trie.find_columns(texts.get(row), &mut workspace.hits);
         Ok(settings.analyzer.ngram_count(settings.ngram_range, texts.get(row).len()))
     })?;
     Ok((terms, counts))
@@ -138,8 +138,9 @@ pub(super) fn count_stretches(
     stretches: &Sequences,
     monitor: &Monitor,
 ) -> Result<Vec<Counts>, FeatureError> {
-    let columns =
-        Sequences::build(stretches.len(), |id, hits| terms.find_columns(stretches.get(id), hits));
+    let columns = Sequences::build(stretches.len(), |id, hits| {
+        terms.trie.find_columns(stretches.get(id), hits)
+    });
     let texts = corpus.take_texts(|id| id);
     let ngrams = |&id: &u32| {
         settings.analyzer.ngram_count(settings.ngram_range, stretches.get(id as usize).len())

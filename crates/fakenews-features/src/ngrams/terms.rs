@@ -1,7 +1,5 @@
 //! The terms of a vectoriser: a trie, and the words that its symbols stand for.
 
-use std::ops::Range;
-
 use fakenews_text::Tokens;
 
 use super::analyzer::{character, padded};
@@ -66,20 +64,8 @@ impl Terms {
         })
     }
 
-    /// Appends the column of each known n-gram of `symbols`.
-    pub(super) fn find_columns(&self, symbols: &[u32], hits: &mut Vec<u32>) {
-        self.trie.find_all(symbols, |_, _, column| hits.push(column));
-    }
-
-    /// Visits each sequence of symbols in a text, with the range of cleaned text that it spells:
-    /// each padded stretch for `char_wb`, and otherwise the one of all units.
-    #[inline]
-    pub(super) fn for_each_sequence(
-        &self,
-        tokens: &Tokens,
-        symbols: &mut Vec<u32>,
-        mut visit: impl FnMut(&[u32], Range<usize>),
-    ) {
+    /// Replaces `symbols` with those of a text. For `char_wb`, [`NONE`] ends each padded stretch.
+    pub(super) fn spell(&self, tokens: &Tokens, symbols: &mut Vec<u32>) {
         let text = tokens.cleaned();
         symbols.clear();
         match self.analyzer {
@@ -93,14 +79,12 @@ impl Terms {
                     .for_each_unit(tokens, |unit| symbols.push(character(&text[unit]).into()));
             }
             Analyzer::CharWb => {
-                return self.analyzer.for_each_unit(tokens, |unit| {
-                    symbols.clear();
-                    padded(&text[unit.clone()])
-                        .for_each(|character| symbols.push(character.into()));
-                    visit(symbols, unit);
+                symbols.reserve(text.len() + 3 * tokens.len());
+                self.analyzer.for_each_unit(tokens, |unit| {
+                    padded(&text[unit]).for_each(|character| symbols.push(character.into()));
+                    symbols.push(NONE);
                 });
             }
         }
-        visit(symbols, 0..text.len());
     }
 }

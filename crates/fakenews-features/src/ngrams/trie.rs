@@ -1,6 +1,7 @@
 //! The fitted n-grams, and how to find them in a text.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
@@ -122,29 +123,73 @@ impl Trie {
         self.columns as usize
     }
 
+    /// Appends the column of each known n-gram of `symbols`.
+    pub(super) fn find_columns(&self, symbols: &[u32], hits: &mut Vec<u32>) {
+        self.walk(symbols, |_, _, _, nodes| {
+            // Without a branch, since whether an n-gram is known is hard to predict.
+            let (start, mut kept) = (hits.len(), 0);
+            hits.extend_from_slice(nodes);
+            let added = &mut hits[start..];
+            for &node in nodes {
+                added[kept] = node;
+                kept += usize::from(node < self.columns);
+            }
+            hits.truncate(start + kept);
+        });
+    }
+
     /// Calls `found` with the positions and column of each known n-gram of `symbols`.
+    pub(super) fn find_all(&self, symbols: &[u32], mut found: impl FnMut(Range<usize>, u32)) {
+        self.walk(symbols, |base, length, starts, nodes| {
+            for (&start, &node) in
+                starts.iter().zip(nodes).filter(|(_, node)| **node < self.columns)
+            {
+                let start = base + usize::from(start);
+                found(start..start + length, node);
+            }
+        });
+    }
+
+    /// Visits n-grams in groups of one length: a position, the length, each n-gram's start past
+    /// that position, and its node or [`NONE`].
+    ///
+    /// It extends many n-grams by one symbol before any by two, so that no look-up waits for the
+    /// one before it and their cache misses overlap.
     #[inline]
-    pub(super) fn find_all(&self, symbols: &[u32], mut found: impl FnMut(usize, usize, u32)) {
-        for (start, &first) in symbols.iter().enumerate() {
-            let mut node = match self.roots.get(first as usize) {
-                Some(&root) => root,
-                None => self.child(NONE, first),
-            };
-            let (mut end, last) = (start + 1, symbols.len().min(start + self.depth));
-            while node != NONE {
-                if node < self.columns {
-                    found(start, end, node);
-                }
-                if end >= last {
+    fn walk(&self, symbols: &[u32], mut visit: impl FnMut(usize, usize, &[u8], &[u32])) {
+        const WINDOW: usize = 64;
+        let (mut starts, mut nodes) = ([0_u8; WINDOW], [NONE; WINDOW]);
+        for (firsts, base) in symbols.chunks(WINDOW).zip((0..).step_by(WINDOW)) {
+            let symbols = &symbols[base..];
+            for (at, &first) in firsts.iter().enumerate() {
+                let root = self.roots.get(first as usize).copied();
+                starts[at] = at as u8;
+                nodes[at] = root.unwrap_or_else(|| self.child(NONE, first));
+            }
+            let mut alive = firsts.len();
+            for length in 1..=self.depth {
+                visit(base, length, &starts[..alive], &nodes[..alive]);
+                if length == self.depth {
                     break;
                 }
-                node = self.child(node, symbols[end]);
-                end += 1;
+                let next =
+                    |start: u8| symbols.get(usize::from(start) + length).map_or(NONE, |&it| it);
+                for at in 0..std::mem::take(&mut alive) {
+                    let (start, node) = (starts[at], nodes[at]);
+                    (starts[alive], nodes[alive]) = (start, node);
+                    alive += usize::from((node != NONE) & (next(start) != NONE));
+                }
+                if alive == 0 {
+                    break;
+                }
+                for (node, &start) in nodes[..alive].iter_mut().zip(&starts) {
+                    *node = self.child(*node, next(start));
+                }
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn child(&self, parent: u32, symbol: u32) -> u32 {
         let same = |edge: &Edge| (edge.parent == parent) & (edge.symbol == symbol);
         self.edges.find(hash(&self.hasher, parent, symbol), same).map_or(NONE, |edge| edge.child)

@@ -8,9 +8,9 @@ use super::counts::{Counts, Workspace};
 use super::fit::{count_stretches, spell_stretches};
 use super::saved::Saved;
 use super::terms::Terms;
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, NONE};
 use crate::selection::renumber;
-use crate::{Analyzer, Documents, FeatureError, TfIdf};
+use crate::{Analyzer, Documents, FeatureError, TermFrequency, TfIdf};
 
 /// One occurrence of a column's term in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,31 +94,28 @@ impl Vectorizer {
         self.transform_erased(&documents, monitor)
     }
 
-    /// Every occurrence of a known term, in the order that they begin. The hits of one column
+    /// Every occurrence of a known term, in no set order. The hits of one column
     /// share its value equally.
     pub fn hits(&self, tokens: &Tokens) -> Vec<Hit> {
-        let (analyzer, mut hits) = (self.settings.analyzer, Vec::new());
-        // Where each symbol of a sequence begins in the cleaned text, and where the last ends.
-        let mut bounds = Vec::new();
-        self.terms.for_each_sequence(tokens, &mut Vec::new(), |symbols, Range { start, end }| {
-            bounds.clear();
-            match analyzer {
-                Analyzer::Word => {}
-                Analyzer::Char => analyzer.for_each_unit(tokens, |unit| bounds.push(unit.start)),
-                Analyzer::CharWb => {
-                    let inner =
-                        tokens.cleaned()[start..end].char_indices().map(|(at, _)| start + at);
-                    bounds.extend([start].into_iter().chain(inner).chain([end]));
-                }
+        let (analyzer, mut symbols, mut hits) = (self.settings.analyzer, Vec::new(), Vec::new());
+        self.terms.spell(tokens, &mut symbols);
+        // Where each symbol begins in the cleaned text. Padding takes up none of it.
+        let mut starts = Vec::with_capacity(symbols.len() + 1);
+        analyzer.for_each_unit(tokens, |Range { start, end }| {
+            starts.push(start);
+            if analyzer == Analyzer::CharWb {
+                starts
+                    .extend(tokens.cleaned()[start..end].char_indices().map(|(at, _)| start + at));
+                starts.extend([end, end]);
             }
-            bounds.push(end);
-            self.terms.trie.find_all(symbols, |first, end, column| {
-                let tokens = match analyzer {
-                    Analyzer::Word => first..end,
-                    _ => tokens.in_cleaned(bounds[first]..bounds[end]),
-                };
-                hits.push(Hit { column, tokens });
-            });
+        });
+        starts.push(tokens.cleaned().len());
+        self.terms.trie.find_all(&symbols, |Range { start: first, end }, column| {
+            let tokens = match analyzer {
+                Analyzer::Word => first..end,
+                _ => tokens.in_cleaned(starts[first]..starts[end]),
+            };
+            hits.push(Hit { column, tokens });
         });
         hits
     }
@@ -153,14 +150,20 @@ impl Vectorizer {
         Ok(self.weigh(counts)?)
     }
 
-    /// Appends a text's hits, and returns how many n-grams it has.
+    /// Appends a text's hits, and returns how many n-grams it has if shares need that.
     fn find(&self, tokens: &Tokens, symbols: &mut Vec<u32>, hits: &mut Vec<u32>) -> usize {
-        let mut ngrams = 0;
-        self.terms.for_each_sequence(tokens, symbols, |symbols, _| {
-            self.terms.find_columns(symbols, hits);
-            ngrams += self.settings.analyzer.ngram_count(self.settings.ngram_range, symbols.len());
-        });
-        ngrams
+        let TfIdf { analyzer, ngram_range, tf, .. } = self.settings;
+        self.terms.spell(tokens, symbols);
+        hits.reserve(symbols.len() * (ngram_range.1 - ngram_range.0 + 1).min(4));
+        self.terms.trie.find_columns(symbols, hits);
+        match analyzer {
+            _ if tf != TermFrequency::Share => 0,
+            Analyzer::CharWb => symbols
+                .split_inclusive(|&symbol| symbol == NONE)
+                .map(|stretch| analyzer.ngram_count(ngram_range, stretch.len() - 1))
+                .sum(),
+            _ => analyzer.ngram_count(ngram_range, symbols.len()),
+        }
     }
 
     pub(super) fn weigh(&self, counts: Vec<Counts>) -> Result<SparseMatrix, SparseError> {
