@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use fakenews_core::Generator;
+
 use super::axes::Axes;
 use super::settings::{Mfwo, Sizes};
 use super::vector::{add_scaled, difference, dot};
-use crate::algorithms::Agent;
+use crate::algorithms::{Agent, scatter};
 
 /// The reach grows while more than this share of agents beat the median flame, and else shrinks.
 const TARGET_SUCCESS: f64 = 0.3;
@@ -34,9 +36,13 @@ pub(super) struct Hunt {
     trail: Vec<f64>,
     /// The search's progress when this hunt began.
     began: f64,
+    /// The centre and radius of the box that it began in, unless that is the whole space.
+    home: Option<(Vec<f64>, f64)>,
     trials: usize,
     generations: usize,
+    /// The generations since an agent beat the median flame, and since one beat the best.
     fruitless: usize,
+    unbeaten: usize,
 }
 
 impl Hunt {
@@ -56,6 +62,8 @@ impl Hunt {
             trials: 0,
             generations: 0,
             fruitless: 0,
+            unbeaten: 0,
+            home: None,
         }
     }
 
@@ -99,10 +107,40 @@ impl Hunt {
         self.axes.local(&self.trail, &vec![0.0; self.trail.len()])
     }
 
+    /// If the swarm has settled away from its best flame, which nothing has beaten for a while,
+    /// a new hunt that starts close around that flame.
+    pub(super) fn regroup(&self, progress: f64) -> Option<Self> {
+        let best =
+            self.flames.first().filter(|_| self.unbeaten > PATIENCE && self.home.is_none())?;
+        let distance = |position: &[f64]| {
+            let offset = difference(position, &self.prey);
+            (dot(&offset, &offset) / offset.len() as f64).sqrt()
+        };
+        let (median, worst) = (self.flames[self.flames.len() / 2].cost, self.flames.last()?.cost);
+        (worst - median < 0.1 * (median - best.cost)).then(|| Self {
+            flames: vec![best.clone()],
+            home: Some((best.position.clone(), distance(&best.position) / 8.0)),
+            ..Self::new(&self.settings, self.prey.len(), progress)
+        })
+    }
+
+    /// A random position where this hunt begins.
+    pub(super) fn scatter(&self, rng: &mut Generator) -> Vec<f64> {
+        let mut position = scatter(self.trail.len(), rng);
+        if let Some((centre, radius)) = &self.home {
+            for (at, &centre) in position.iter_mut().zip(centre) {
+                *at = self.settings.boundary.confine(centre + radius * *at, centre, rng);
+            }
+        }
+        position
+    }
+
     fn adapt_reach(&mut self) {
         let median = self.flames[self.flames.len() / 2].cost;
         let successes = self.agents.iter().filter(|agent| agent.cost < median).count();
         self.fruitless = if successes == 0 { self.fruitless + 1 } else { 0 };
+        let beaten = self.agents.iter().any(|agent| agent.cost < self.flames[0].cost);
+        self.unbeaten = if beaten { 0 } else { self.unbeaten + 1 };
         let surplus = successes as f64 / self.agents.len() as f64 - TARGET_SUCCESS;
         self.reach =
             (self.reach * (REACH_RATE * surplus).exp()).clamp(REACH_LIMITS.0, REACH_LIMITS.1);

@@ -12,7 +12,7 @@ use flight::Flights;
 use hunt::Hunt;
 pub use settings::Mfwo;
 
-use super::{Agent, Strategy, scatter};
+use super::{Agent, Strategy};
 use crate::{Error, Space};
 
 /// A series of hunts, each from a scattered swarm.
@@ -56,11 +56,15 @@ impl Strategy for MothsAndWhales {
         let dimensions = self.space.dimensions();
         let sizes = self.settings.sizes(dimensions, self.expected_evaluations(progress));
         self.hunt.follow(sizes, progress);
-        if self.settings.restarts && self.hunt.is_over(self.record) {
-            self.hunt = Hunt::new(&self.settings, dimensions, progress);
+        if self.settings.restarts {
+            if let Some(hunt) = self.hunt.regroup(progress) {
+                self.hunt = hunt;
+            } else if self.hunt.is_over(self.record) {
+                self.hunt = Hunt::new(&self.settings, dimensions, progress);
+            }
         }
         if !self.hunt.has_prey() {
-            return (0..sizes.agents).map(|_| scatter(dimensions, rng)).collect();
+            return (0..sizes.agents).map(|_| self.hunt.scatter(rng)).collect();
         }
         let flights = Flights::new(&self.hunt, &self.space, sizes, progress);
         (0..sizes.agents).map(|agent| flights.best(agent, rng)).collect()

@@ -29,7 +29,8 @@ pub struct Mfwo {
     /// Each agent tries several moves on a model of nearby trials, and makes the most promising.
     /// Up to 100 dimensions. It is most of the time that MFWO itself takes.
     pub rehearsal: bool,
-    /// A swarm that has converged or is stuck is scattered again.
+    /// A swarm that has converged or is stuck is scattered again: over the whole space, or first
+    /// around its best flame if it has settled elsewhere.
     pub restarts: bool,
 }
 
