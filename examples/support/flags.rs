@@ -50,7 +50,9 @@ impl ReadFlags {
     /// Reads labelled articles, and notes any rows that were left out.
     pub fn dataset(&self, data: impl AsRef<OsStr>) -> Result<Dataset> {
         let dataset = Dataset::open(data, &self.options())?;
-        note(dataset.report());
+        if !dataset.report().is_empty() {
+            note(dataset.report());
+        }
         Ok(dataset)
     }
 }

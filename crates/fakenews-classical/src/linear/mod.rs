@@ -2,6 +2,7 @@
 
 mod bayes;
 mod dual;
+mod emphasis;
 mod experience;
 mod logistic;
 mod loss;

@@ -2,9 +2,10 @@ use serde::{Deserialize, Serialize};
 
 use super::LinearModel;
 use super::dual::Descent;
+use super::emphasis::fit_emphasised;
 use super::loss::Binary;
 use crate::calibration::fit_with_scale;
-use crate::error::Error;
+use crate::error::{Error, require};
 use crate::task::Task;
 
 /// The fits behind the probability scale need only rough scores.
@@ -38,6 +39,9 @@ pub struct LinearSvm {
     /// Whether to fit the scale of the probabilities on held-out rows. Default true. A caller
     /// that calibrates the scores itself can save that second fit.
     pub calibrate: bool,
+    /// Scales each column by its naive-Bayes log ratio to this power, from 0 to 2. The default of
+    /// 0 is the plain SVM, and 1 is close to Wang and Manning's NBSVM.
+    pub bayes_power: f64,
 }
 
 impl Default for LinearSvm {
@@ -49,20 +53,23 @@ impl Default for LinearSvm {
             tolerance: 1e-3,
             max_iterations: 1000,
             calibrate: true,
+            bayes_power: 0.0,
         }
     }
 }
 
 impl LinearSvm {
-    fn descent(&self, old: Option<&LinearModel>) -> Descent {
+    fn descent(&self) -> Descent {
         let Self { c, intercept, tolerance, max_iterations, .. } = *self;
-        let experience = old.map_or(0.0, LinearModel::experience);
+
         let intercept_penalty = intercept.then_some(1.0);
-        Descent { c, tolerance, max_iterations, intercept_penalty, experience }
+        Descent { c, tolerance, max_iterations, intercept_penalty }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        self.descent(None).check()
+        let power = self.bayes_power;
+        require((0.0..=2.0).contains(&power), "bayes_power", "from 0 to 2", power)?;
+        self.descent().check()
     }
 
     pub(crate) fn fit(
@@ -71,9 +78,13 @@ impl LinearSvm {
         old: Option<&LinearModel>,
     ) -> Result<LinearModel, Error> {
         let fit_to = |task: &Task<'_>, tolerance| {
-            let descent = Descent { tolerance, ..self.descent(old) };
-            LinearModel::one_against_rest(task, old, |class, start| {
-                descent.solve(task, Binary { class, loss: self.loss }, start)
+            let descent = Descent { tolerance, ..self.descent() };
+            // Further training starts from weights for the plain columns, so it keeps those.
+            let power = if old.is_some() { 0.0 } else { self.bayes_power };
+            fit_emphasised(task, power, |task| {
+                LinearModel::one_against_rest(task, old, |class, start| {
+                    descent.solve(task, Binary { class, loss: self.loss }, start, old)
+                })
             })
         };
         fit_with_scale(

@@ -37,6 +37,7 @@ cues! {
     }
     Some(Group::Length) => {
         Words "words", SentenceLength "sentence-length", WordLength "word-length",
+        LineBreaks "line-breaks",
     }
     Some(Group::Punctuation) => {
         Exclamations "exclamation-marks", Questions "question-marks", Quotes "quotation-marks",

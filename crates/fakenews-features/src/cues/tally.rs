@@ -32,6 +32,14 @@ impl<'a> Tagged<'a> {
             };
         Self { source, tokens, words, tags }
     }
+
+    /// The gaps between tokens in which a line ends, however the line end is written.
+    fn line_breaks(&self) -> usize {
+        let spans = || self.tokens.iter().map(|token| token.span);
+        let gaps = spans().zip(spans().skip(1)).map(|(before, after)| before.end..after.start);
+        let gaps = gaps.filter_map(|gap| self.source.as_bytes().get(gap));
+        gaps.filter(|gap| gap.iter().any(|byte| matches!(byte, b'\n' | b'\r'))).count()
+    }
 }
 
 /// Sums over a field's texts: one title, one body, or any number of comments.
@@ -91,6 +99,7 @@ impl Tally {
         if groups.contains(&Group::Length) {
             // The splitter reads letter case. In capitals it still knows initials, whatever the source's.
             self.sentences += sentences(&text.tokens.cleaned().to_ascii_uppercase()).count();
+            self.add(Cue::LineBreaks, text.line_breaks() as f64);
         }
     }
 
