@@ -28,6 +28,9 @@ pub(crate) trait Predictor: Sync {
     }
 }
 
+/// A method that writes one row's answer.
+type Writer = fn(&(dyn Predictor + 'static), SparseRow<'_>, &mut [f64]);
+
 /// A fitted [`Classifier`](crate::Classifier).
 ///
 /// The methods for one row stay on the calling thread. Those for a matrix use all threads, and
@@ -47,7 +50,7 @@ pub enum Model {
 }
 
 impl Model {
-    fn predictor(&self) -> &dyn Predictor {
+    fn predictor(&self) -> &(dyn Predictor + 'static) {
         match self {
             Self::Linear(model) => model,
             Self::RbfSvm(model) => model,
@@ -105,11 +108,7 @@ impl Model {
         if expected == found { Ok(()) } else { Err(Error::Width { expected, found }) }
     }
 
-    fn answer_row<'a>(
-        &'a self,
-        row: SparseRow<'_>,
-        write: impl Fn(&(dyn Predictor + 'a), SparseRow<'_>, &mut [f64]),
-    ) -> Result<Vec<f64>, Error> {
+    fn answer_row(&self, row: SparseRow<'_>, write: Writer) -> Result<Vec<f64>, Error> {
         let columns = self.column_count();
         if let Some(&last) = row.indices().last().filter(|&&last| last as usize >= columns) {
             return Err(Error::Column { column: last as usize, columns });
@@ -119,11 +118,7 @@ impl Model {
         Ok(answer)
     }
 
-    fn answer_matrix<'a>(
-        &'a self,
-        matrix: &SparseMatrix,
-        write: impl Fn(&(dyn Predictor + 'a), SparseRow<'_>, &mut [f64]) + Sync,
-    ) -> Result<Vec<f64>, Error> {
+    fn answer_matrix(&self, matrix: &SparseMatrix, write: Writer) -> Result<Vec<f64>, Error> {
         self.require_width(matrix)?;
         let mut answers = vec![0.0; matrix.row_count() * self.class_count()];
         let rows = answers.par_chunks_mut(self.class_count()).with_min_len(ROWS_PER_JOB);

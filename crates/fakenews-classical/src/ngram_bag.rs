@@ -3,11 +3,11 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, require, require_count, require_positive};
+use crate::error::{Error, require, require_at_most, require_count, require_positive};
 use crate::linear::{LinearModel, Solution};
 use crate::model::Predictor;
 use crate::numeric::{ABSENT_SCORE, softmax};
-use crate::task::Task;
+use crate::task::{MAX_TABLE, Task};
 
 const LANES: usize = 16;
 /// A row whose label is this near certain would move nothing, so its update is skipped.
@@ -164,6 +164,8 @@ impl NgramBag {
     }
 
     pub(crate) fn fit(&self, task: &Task<'_>) -> Result<NgramBagModel, Error> {
+        let table = task.matrix.column_count().saturating_mul(self.dimensions.max(LANES));
+        require_at_most("columns times dimensions", table, MAX_TABLE)?;
         let mut generator = task.seed.generator();
         let mut network = Network::new(task, self.dimensions, &mut generator);
         let with_share = |row| (row, length(task.matrix.row(row)).recip() as f32);

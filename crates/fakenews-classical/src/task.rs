@@ -6,8 +6,10 @@ use crate::error::{Error, require_at_most};
 use crate::validated::MAX_CLASSES;
 
 const MAX_WEIGHT: f64 = 1e30;
-/// Row and column numbers are stored in 32 bits, and a tree's links have a sign.
-const MAX_SIDE: usize = 2_000_000_000;
+/// Row numbers are stored in 32 bits, and a tree's links have a sign.
+const MAX_ROWS: usize = 2_000_000_000;
+/// The most numbers in a table with some for each column, which takes gigabytes.
+pub(crate) const MAX_TABLE: usize = 500_000_000;
 
 /// The checked inputs of one fit.
 #[derive(Clone)]
@@ -31,8 +33,9 @@ impl<'a> Task<'a> {
     ) -> Result<Self, Error> {
         let rows = matrix.row_count();
         require_at_most("classes", classes, MAX_CLASSES)?;
-        require_at_most("rows", rows, MAX_SIDE)?;
-        require_at_most("columns", matrix.column_count(), MAX_SIDE)?;
+        require_at_most("rows", rows, MAX_ROWS)?;
+        let table = matrix.column_count().saturating_mul(classes);
+        require_at_most("columns times classes", table, MAX_TABLE)?;
         let weights = weights.map_or_else(|| Cow::Owned(vec![1.0; rows]), Cow::Borrowed);
         for (what, found) in [("labels", labels.len()), ("weights", weights.len())] {
             if found != rows {

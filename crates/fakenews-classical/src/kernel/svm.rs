@@ -5,12 +5,14 @@ use super::gram::{Gram, Kernel};
 use super::model::{Duel, RbfSvmModel, tally};
 use super::smo::{Machine, solve};
 use crate::calibration::{Scored, best_scale, folds};
-use crate::error::{Error, require, require_count, require_positive};
+use crate::error::{Error, require, require_at_most, require_count, require_positive};
 use crate::numeric::squared_norm;
 use crate::task::Task;
 
 /// The fits behind the probability scale need only rough scores.
 const FOLD_TOLERANCE: f64 = 0.1;
+/// More would take hours.
+const MAX_ROWS: usize = 250_000;
 
 /// A support vector machine with the kernel `exp(-gamma * distance²)`, one for each pair of classes.
 ///
@@ -99,6 +101,7 @@ impl RbfSvm {
 
     pub(crate) fn fit(&self, task: &Task<'_>) -> Result<RbfSvmModel, Error> {
         let origins: Vec<usize> = task.rows().collect();
+        require_at_most("rows for `rbf-svm`", origins.len(), MAX_ROWS)?;
         let rows: Vec<_> = origins.iter().map(|&row| task.matrix.row(row)).collect();
         let width = task.matrix.column_count();
         let gamma = self.gamma.unwrap_or_else(|| scaled_gamma(&rows, width));

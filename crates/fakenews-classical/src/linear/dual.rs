@@ -7,7 +7,7 @@
 use rand::seq::SliceRandom;
 
 use super::loss::Loss;
-use super::model::Solution;
+use super::model::{LinearModel, Solution};
 use super::weights::{Penalty, SplitRow, Weights};
 use crate::error::{Error, require_count, require_positive};
 use crate::task::Task;
@@ -15,6 +15,7 @@ use crate::task::Task;
 /// A row is negligible below this fraction of an even share of the tolerated gap.
 const NEGLIGIBLE: f64 = 0.1;
 const LONGEST_REST: u32 = 16;
+const FETCHED_ROWS: usize = 32;
 
 /// The settings that all losses share.
 #[derive(Clone, Copy)]
@@ -24,8 +25,6 @@ pub(super) struct Descent {
     pub max_iterations: usize,
     /// The strength of the intercept's penalty, or `None` for no intercept.
     pub intercept_penalty: Option<f64>,
-    /// The weight of the rows behind the starting weights.
-    pub experience: f64,
 }
 
 struct Example<'a> {
@@ -39,6 +38,16 @@ struct Example<'a> {
     rest: u32,
 }
 
+/// Reads a little of the next rows, so that their cache misses overlap. With many short rows in
+/// random order, waiting for memory row by row would take most of the time.
+fn fetch(order: &[u32], examples: &[Example<'_>], duals: &[f64]) {
+    let outputs = duals.len() / examples.len();
+    let next = order.iter().take(FETCHED_ROWS).map(|&index| index as usize);
+    let own = |index: usize| examples[index].cost + examples[index].loss + duals[index * outputs];
+    std::hint::black_box(next.clone().map(own).sum::<f64>());
+    std::hint::black_box(next.fold(0, |bits, index| bits ^ examples[index].row.touch()));
+}
+
 impl Descent {
     pub(super) fn check(self) -> Result<(), Error> {
         require_positive("c", self.c)?;
@@ -46,14 +55,16 @@ impl Descent {
         require_count("max_iterations", self.max_iterations)
     }
 
+    /// Descends from `start`, which holds the weights of `old` if there is an old model.
     pub(super) fn solve<L: Loss>(
         self,
         task: &Task<'_>,
         mut loss: L,
         start: Vec<f32>,
+        old: Option<&LinearModel>,
     ) -> Result<Solution, Error> {
         let outputs = loss.outputs();
-        let (mut examples, mut weights) = self.prepare::<L>(task, outputs, start);
+        let (mut examples, mut weights) = self.prepare::<L>(task, outputs, start, old);
         let mut duals = vec![0.0; examples.len() * outputs];
         let mut due = vec![0; examples.len()];
         let (mut scores, mut changes) = (vec![0.0; outputs], vec![0.0; outputs]);
@@ -65,7 +76,10 @@ impl Descent {
             order.extend((0..due.len() as u32).filter(|&index| due[index as usize] <= pass));
             order.shuffle(&mut generator);
             let mut gap = 0.0;
-            for index in order.iter().map(|&index| index as usize) {
+            for (place, index) in order.iter().map(|&index| index as usize).enumerate() {
+                if place % FETCHED_ROWS == 0 {
+                    fetch(&order[place..], &examples, &duals);
+                }
                 let example = &mut examples[index];
                 let duals = &mut duals[index * outputs..][..outputs];
                 weights.write_scores(example.row, &mut scores);
@@ -106,6 +120,7 @@ impl Descent {
         task: &Task<'a>,
         outputs: usize,
         start: Vec<f32>,
+        old: Option<&LinearModel>,
     ) -> (Vec<Example<'a>>, Weights) {
         let example = |index: usize| {
             let row = SplitRow::new(task.matrix.row(index), task.matrix.column_count());
@@ -116,7 +131,7 @@ impl Descent {
         let costs: f64 = examples.iter().map(|example| example.cost).sum();
         let reaches: f64 = examples.iter().map(|example| example.reach).sum();
         let curvature = (reaches + examples.len() as f64 / L::CURVATURE) / costs;
-        let memory = self.experience * self.c * L::CURVATURE;
+        let memory = old.map_or(0.0, LinearModel::experience) * self.c * L::CURVATURE;
         let penalty = Penalty { intercept: self.intercept_penalty, memory };
         let rows = examples.iter().map(|example| example.row);
         let weights = Weights::new(start, outputs, rows, curvature, penalty);

@@ -27,15 +27,15 @@ impl Default for Logistic {
 }
 
 impl Logistic {
-    fn descent(&self, old: Option<&LinearModel>) -> Descent {
+    fn descent(&self) -> Descent {
         let Self { c, intercept, tolerance, max_iterations } = *self;
-        let experience = old.map_or(0.0, LinearModel::experience);
+
         let intercept_penalty = intercept.then_some(0.0);
-        Descent { c, tolerance, max_iterations, intercept_penalty, experience }
+        Descent { c, tolerance, max_iterations, intercept_penalty }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        self.descent(None).check()
+        self.descent().check()
     }
 
     pub(crate) fn fit(
@@ -43,10 +43,10 @@ impl Logistic {
         task: &Task<'_>,
         old: Option<&LinearModel>,
     ) -> Result<LinearModel, Error> {
-        let (descent, start) = (self.descent(old), LinearModel::starting_table(task, old));
+        let (descent, start) = (self.descent(), LinearModel::starting_table(task, old));
         let solution = match task.classes {
-            2 => descent.solve(task, Binary { class: 1, loss: LogLoss }, start),
-            classes => descent.solve(task, Multinomial::new(classes), start),
+            2 => descent.solve(task, Binary { class: 1, loss: LogLoss }, start, old),
+            classes => descent.solve(task, Multinomial::new(classes), start, old),
         };
         LinearModel::new(task, solution?)?.remembering(task, old, self.intercept)
     }

@@ -35,6 +35,15 @@ impl<'a> SplitRow<'a> {
         squared_norm(&self.row.values()[..self.head])
     }
 
+    /// A meaningless number that depends on the row's first four cache lines of each kind.
+    #[inline]
+    pub(super) fn touch(self) -> u32 {
+        let (indices, values) = (self.row.indices(), self.row.values());
+        let Some(last) = indices.len().checked_sub(1) else { return 0 };
+        let places = [0, 16, 32, 48].map(|place| last.min(place));
+        places.iter().fold(0, |bits, &place| bits ^ indices[place] ^ values[place].to_bits())
+    }
+
     /// The entries of the tail, then a 1 in the intercept's column.
     fn tail(self, intercept: usize) -> impl Iterator<Item = (usize, f32)> + 'a {
         self.row.entries().skip(self.head).chain([(intercept, 1.0)])

@@ -72,6 +72,17 @@ fn a_bad_setting_is_named() {
 }
 
 #[test]
+fn a_job_past_the_limits_is_refused() {
+    for (kind, rows, columns) in
+        [("logistic", 2, usize::MAX), ("ngram-bag", 2, 100_000_000), ("rbf-svm", 250_001, 1)]
+    {
+        let matrix = SparseMatrix::from_parts(columns, vec![0; rows + 1], vec![], vec![]).unwrap();
+        let data = Data { matrix, labels: (0..rows).map(|row| row % 2).collect(), classes: 2 };
+        assert!(matches!(data.try_fit(kind, None), Err(Error::TooLarge { .. })), "{kind}");
+    }
+}
+
+#[test]
 fn divergence_is_an_error() {
     let data = Texts { noise: 0.5, ..Texts::easy(2) }.data(100, 1);
     assert_eq!(data.try_fit("ngram-bag,learning_rate=1e6", None), Err(Error::Overflow));
