@@ -16,12 +16,16 @@ const FILES: [&str; 4] = ["noun", "verb", "adj", "adv"];
 /// For each word and class, where its senses start in the data file, commonest first.
 type Senses = BTreeMap<String, [Vec<usize>; 4]>;
 
+/// For each word and class, its number of senses plus its uses in WordNet's tagged corpus.
+type Uses<'a> = BTreeMap<&'a str, [usize; 4]>;
+
 pub(crate) fn make(folder: &Path) -> Result<()> {
     let senses = read_senses(folder)?;
-    save("wordnet-words.bin", &words(folder, &senses)?)?;
+    let uses = read_uses(folder, &senses)?;
+    save("wordnet-words.bin", &words(&uses))?;
     save("wordnet-irregular.csv", irregular_forms(folder, &senses)?.as_bytes())?;
     let mut packed = GzEncoder::new(Vec::new(), Compression::best());
-    packed.write_all(synonyms(folder, &senses)?.as_bytes())?;
+    packed.write_all(synonyms(folder, &senses, &uses)?.as_bytes())?;
     save("wordnet-synonyms.csv.gz", &packed.finish()?)
 }
 
@@ -44,7 +48,7 @@ fn read_senses(folder: &Path) -> Result<Senses> {
     Ok(senses)
 }
 
-fn words(folder: &Path, senses: &Senses) -> Result<Vec<u8>> {
+fn read_uses<'a>(folder: &Path, senses: &'a Senses) -> Result<Uses<'a>> {
     let mut uses: BTreeMap<_, _> = senses
         .iter()
         .map(|(word, senses)| (word.as_str(), senses.each_ref().map(Vec::len)))
@@ -57,7 +61,11 @@ fn words(folder: &Path, senses: &Senses) -> Result<Vec<u8>> {
             counts[class] += rest.rsplit(' ').next().unwrap_or_default().parse::<usize>()?;
         }
     }
-    let mut uses: Vec<_> = uses.into_iter().collect();
+    Ok(uses)
+}
+
+fn words(uses: &Uses<'_>) -> Vec<u8> {
+    let mut uses: Vec<_> = uses.iter().collect();
     uses.sort_by_key(|(_, counts)| Reverse(counts.iter().sum::<usize>()));
     let entries = uses.iter().map(|(word, counts)| {
         let total: usize = counts.iter().sum();
@@ -66,7 +74,7 @@ fn words(folder: &Path, senses: &Senses) -> Result<Vec<u8>> {
         };
         (extend(START, word), counts.iter().rev().fold(0, |bits, &count| bits << 2 | usage(count)))
     });
-    Ok(table::<8>(1 << 17, entries))
+    table::<8>(1 << 17, entries)
 }
 
 fn irregular_forms(folder: &Path, senses: &Senses) -> Result<String> {
@@ -88,7 +96,7 @@ fn irregular_forms(folder: &Path, senses: &Senses) -> Result<String> {
     Ok(forms.iter().map(line).collect())
 }
 
-fn synonyms(folder: &Path, senses: &Senses) -> Result<String> {
+fn synonyms(folder: &Path, senses: &Senses, uses: &Uses<'_>) -> Result<String> {
     let mut lines = Vec::new();
     for (class, name) in FILES.iter().enumerate() {
         let data = read_to_string(folder.join(format!("data.{name}")))?;
@@ -99,13 +107,14 @@ fn synonyms(folder: &Path, senses: &Senses) -> Result<String> {
             // Names keep their capitals here, and so match no key of `senses`.
             let members: Vec<_> =
                 cells.step_by(2).take(count).filter_map(|cell| cell.split('(').next()).collect();
-            // A reader takes a word in one of its commonest senses, so a rare one would mislead.
+            // Rare words, and common words in a rare sense, would not pass for the original.
             let fits = |other: &&str| {
                 *other != word
                     && other.len() > 2
-                    && senses
-                        .get(*other)
-                        .is_some_and(|its| its[class].iter().take(3).any(|&it| it == sense))
+                    && senses.get(*other).is_some_and(|its| {
+                        uses[other][class] >= its[class].len() + 3
+                            && its[class].iter().take(2).any(|&it| it == sense)
+                    })
             };
             let others: Vec<_> = members.iter().copied().filter(fits).collect();
             if word.len() > 2 && members.contains(&word.as_str()) && !others.is_empty() {

@@ -45,12 +45,13 @@ fn save(name: &str, bytes: &[u8]) -> Result<()> {
 
 /// The bytes of a [`hashed::Table`]. Earlier entries are quicker to find, and win a clash.
 fn table<const BITS: u32>(slots: usize, entries: impl Iterator<Item = (u64, u32)>) -> Vec<u8> {
-    let mut table = vec![[0; 4]; slots];
+    let mut table = vec![hashed::Bucket::default(); slots / 8];
     for (key, value) in entries {
-        let (slot, fingerprint) = hashed::Table::<BITS>(&table).probe(key);
-        if table[slot] == [0; 4] {
-            table[slot] = (fingerprint | value).to_le_bytes();
+        if let (bucket, fingerprint, 0) = hashed::Table::<BITS>(&table).probe(key)
+            && let Some(slot) = table[bucket].iter_mut().find(|slot| **slot == [0; 4])
+        {
+            *slot = (fingerprint | value).to_le_bytes();
         }
     }
-    table.into_flattened()
+    table.into_flattened().into_flattened()
 }

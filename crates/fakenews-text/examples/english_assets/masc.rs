@@ -32,7 +32,11 @@ fn token(text: &str) -> (String, Option<Tag>) {
 fn is_plausible(word: &str, tag: Tag) -> bool {
     let allows =
         |class| Entry::of(word).has(class) || base(word, IRREGULAR.get(word), class).is_some();
-    tag.class() == WordClass::Other || allows(tag.class()) || !CLASSES.into_iter().any(allows)
+    // MASC's program often took the past tense of a verb that it did not know for an adjective.
+    let is_guess = tag == Tag::Adjective && word.ends_with("ed") && !word.contains('-');
+    tag.class() == WordClass::Other
+        || allows(tag.class())
+        || !(is_guess || CLASSES.into_iter().any(allows))
 }
 
 /// The sentence as a tokeniser would give it that keeps "don't" whole.
@@ -47,4 +51,16 @@ pub(crate) fn with_whole_contractions(sentence: &Sentence) -> Sentence {
         }
     }
     joined
+}
+
+/// The sentence with some long words made unknown. MASC's own unknown words are nearly all tagged
+/// as nouns, and would not teach that one in "-ed" can be a verb.
+pub(crate) fn with_invented_words(sentence: &Sentence) -> Sentence {
+    let mut sentence = sentence.clone();
+    for (word, tag) in sentence.iter_mut().skip(1).step_by(2) {
+        if word.len() >= 6 && tag.is_some_and(|tag| tag.class() != WordClass::Other) {
+            word.insert_str(0, "zq");
+        }
+    }
+    sentence
 }

@@ -1,6 +1,7 @@
 //! Fits the tagger: softmax regression by AdaGrad, on its own earlier tags.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use fakenews_core::Seed;
 use foldhash::HashMap;
@@ -8,8 +9,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use crate::context::{FEATURES, SLOTS, Word, walk};
-use crate::masc::{Sentence, with_whole_contractions};
-use crate::tags::Tag;
+use crate::masc::{Sentence, with_invented_words, with_whole_contractions};
+use crate::tags::{Tag, WordClass};
 use crate::{Result, save, table};
 
 const EPOCHS: u64 = 4;
@@ -22,6 +23,7 @@ const OWN_FEATURES: usize = 5;
 const STEP: f32 = 1.0 / 24.0;
 
 type Row = [f32; Tag::ALL.len()];
+type Known = BTreeMap<u64, Tag>;
 type Example = Vec<(Word, Option<Tag>)>;
 
 pub(crate) fn make(sentences: Vec<Sentence>) -> Result<()> {
@@ -38,10 +40,32 @@ fn example(sentence: &Sentence) -> Example {
     sentence.iter().map(|(word, tag)| (Word::new(word), *tag)).collect()
 }
 
-fn read(example: &Example, mut choose: impl FnMut(Option<Tag>, &[u64; FEATURES]) -> Tag) {
-    walk(example.iter().map(|&(word, _)| word), |index, features| {
-        choose(example[index].1, features)
-    });
+fn read(
+    example: &Example,
+    known: &Known,
+    mut choose: impl FnMut(Option<Tag>, &[u64; FEATURES]) -> Tag,
+) -> Vec<Tag> {
+    let words = example.iter().map(|&(word, _)| word);
+    walk(
+        words,
+        |hash| known.get(&hash).copied(),
+        |index, features| choose(example[index].1, features),
+    )
+}
+
+/// The very common words that nearly always have one tag. They need not be scored.
+fn known_words(examples: &[Example]) -> Known {
+    let mut counts: BTreeMap<u64, Row> = BTreeMap::new();
+    for (word, tag) in examples.iter().flatten() {
+        if let Some(tag) = tag {
+            counts.entry(word.hash).or_default()[*tag as usize] += 1.0;
+        }
+    }
+    let only_tag = |(hash, counts): (u64, Row)| {
+        let (tag, total) = (best(&counts), counts.iter().sum::<f32>());
+        (total >= 500.0 && counts[tag as usize] >= 0.98 * total).then_some((hash, tag))
+    };
+    counts.into_iter().filter_map(only_tag).collect()
 }
 
 fn best(scores: &Row) -> Tag {
@@ -50,6 +74,7 @@ fn best(scores: &Row) -> Tag {
 }
 
 struct Model {
+    known: Known,
     /// Each feature's row; the commonest come first.
     rows: HashMap<u64, usize>,
     weights: Vec<Row>,
@@ -66,17 +91,21 @@ impl Model {
             if other.len() < sentence.len() {
                 examples.push(other);
             }
+            if index % 8 == 4 {
+                examples.push(example(&with_invented_words(sentence)));
+            }
         }
+        let known = known_words(&examples);
         let mut counts: HashMap<u64, usize> = HashMap::default();
         for example in &examples {
-            read(example, |tag, features| {
+            read(example, &known, |tag, features| {
                 features.iter().for_each(|&feature| *counts.entry(feature).or_default() += 1);
                 tag.unwrap_or(Tag::Noun)
             });
         }
         // A first, wide model shows which features matter.
         counts.retain(|_, count| *count >= 3);
-        let wide = Self::train(counts.keys().copied(), &mut examples, 1);
+        let wide = Self::train(counts.keys().copied(), &known, &mut examples, 1);
         let worth = |feature: &u64| {
             let size: f32 = wide.weights[wide.rows[feature]].iter().map(|w| w * w).sum();
             (size * (counts[feature] as f32).sqrt()).to_bits()
@@ -85,22 +114,34 @@ impl Model {
         kept.sort_by_cached_key(|feature| (Reverse(worth(feature)), *feature));
         kept.truncate(KEPT_FEATURES);
         kept.sort_by_key(|feature| Reverse(counts[feature]));
-        Self::train(kept.into_iter(), &mut examples, EPOCHS)
+        Self::train(kept.into_iter(), &known, &mut examples, EPOCHS)
     }
 
-    fn train(features: impl Iterator<Item = u64>, examples: &mut [Example], epochs: u64) -> Self {
+    fn train(
+        features: impl Iterator<Item = u64>,
+        known: &Known,
+        examples: &mut [Example],
+        epochs: u64,
+    ) -> Self {
         let rows: HashMap<_, _> = features.zip(0..).collect();
         let mut squares = vec![[0.1_f32; Tag::ALL.len()]; rows.len()];
-        let mut model = Self { weights: vec![Row::default(); rows.len()], rows };
+        let mut model =
+            Self { known: known.clone(), weights: vec![Row::default(); rows.len()], rows };
         let mut active = Vec::new();
         for epoch in 0..epochs {
             let mut generator = Seed::new(epoch).generator();
             examples.shuffle(&mut generator);
             for example in examples.iter() {
-                read(example, |truth, features| {
+                read(example, known, |truth, features| {
                     let guess = best(&model.scores(features, &mut active));
                     let Some(truth) = truth else { return guess };
-                    let hidden = if generator.random_bool(HIDDEN_SHARE) { OWN_FEATURES } else { 0 };
+                    // A new word is never a function word.
+                    let is_open = truth.class() != WordClass::Other;
+                    let hidden = if is_open && generator.random_bool(HIDDEN_SHARE) {
+                        OWN_FEATURES
+                    } else {
+                        0
+                    };
                     let gradient = gradient(model.scores(&features[hidden..], &mut active), truth);
                     for &row in &active {
                         let cells = model.weights[row].iter_mut().zip(&mut squares[row]);
@@ -128,15 +169,16 @@ impl Model {
     fn report(&self, sentences: &[Sentence]) {
         let (mut words, mut tags, mut classes) = (0.0, 0.0, 0.0);
         for sentence in sentences {
-            read(&example(sentence), |truth, features| {
-                let guess = best(&self.scores(features, &mut Vec::new()));
-                if let Some(truth) = truth {
+            let example = example(sentence);
+            let choose =
+                |_, features: &[u64; FEATURES]| best(&self.scores(features, &mut Vec::new()));
+            for (guess, (word, truth)) in read(&example, &self.known, choose).iter().zip(&example) {
+                if let Some(truth) = truth.filter(|_| !word.is_symbol) {
                     words += 1.0;
-                    tags += f64::from(guess == truth);
+                    tags += f64::from(*guess == truth);
                     classes += f64::from(guess.class() == truth.class());
                 }
-                guess
-            });
+            }
         }
         println!(
             "{words} held-out words: tags {:.4}, classes {:.4}",
@@ -146,9 +188,12 @@ impl Model {
     }
 
     fn to_bytes(&self) -> Vec<u8> {
-        let mut entries: Vec<_> = self.rows.iter().map(|(&key, &row)| (key, row as u32)).collect();
+        let mut entries: Vec<_> =
+            self.rows.iter().map(|(&key, &row)| (key, row as u32 + 1)).collect();
         entries.sort_by_key(|&(_, row)| row);
-        let mut bytes = table::<16>(SLOTS, entries.into_iter());
+        let known = self.known.iter().map(|(&hash, &tag)| (hash, tag as u32 + 1));
+        let mut bytes = table::<16>(SLOTS, known.chain(entries));
+        bytes.extend([0; Tag::ALL.len()]);
         bytes.extend(
             self.weights.as_flattened().iter().map(|weight| (weight / STEP).round() as i8 as u8),
         );

@@ -7,13 +7,14 @@ use super::hashed::{START, extend};
 use super::tags::Tag;
 use super::wordnet::{CLASSES, Entry, IRREGULAR, base};
 
-/// The weights file holds a table of this many slots, then one row of `i8` for each feature.
+/// The weights file holds a table of this many slots, then rows of `i8`, the first of them zeros.
+/// The table gives a feature's row, and, under a word's hash, 1 plus the tag that it always has.
 pub(super) const SLOTS: usize = 1 << 16;
 pub(super) const FEATURES: usize = 22;
 
 #[derive(Clone, Copy)]
 pub(super) struct Word {
-    hash: u64,
+    pub(super) hash: u64,
     /// The last four bytes, the last of them lowest.
     ending: u32,
     shape: u8,
@@ -58,11 +59,12 @@ impl Word {
     }
 }
 
-/// Tags from left to right, asking `choose` for the tag of the word at each index, given its
-/// features. The first five of them all but name the word itself.
+/// Tags from left to right. `known` gives the tag of a word that has only one. Otherwise `choose`
+/// is asked, with the word's index and its features, of which the first five all but name it.
 #[inline]
 pub(super) fn walk(
     words: impl Iterator<Item = Word>,
+    known: impl Fn(u64) -> Option<Tag>,
     mut choose: impl FnMut(usize, &[u64; FEATURES]) -> Tag,
 ) -> Vec<Tag> {
     // With full stops beyond both ends, a sentence is read alike alone and inside a longer text.
@@ -76,7 +78,7 @@ pub(super) fn walk(
         let tag = if window[2].is_symbol {
             Tag::Symbol
         } else {
-            choose(index, &features(&window, history))
+            known(window[2].hash).unwrap_or_else(|| choose(index, &features(&window, history)))
         };
         history = [history[1], tag];
         tags.push(tag);

@@ -11,32 +11,45 @@ pub(super) fn extend(hash: u64, text: &str) -> u64 {
 /// The hash of no text (this is FNV-1a).
 pub(super) const START: u64 = 0xcbf2_9ce4_8422_2325;
 
-/// A map from 64-bit hashes to values of `BITS` bits, with linear probing.
-///
-/// A slot is a little-endian `u32`: a fingerprint of the key above the value, or 0 when empty.
-/// The number of slots is a power of two, and some are empty.
-#[derive(Clone, Copy)]
-pub(super) struct Table<'a, const BITS: u32>(pub(super) &'a [[u8; 4]]);
+/// Eight slots, filled from the first. A slot is a little-endian `u32`: a fingerprint of the key
+/// above the value, or 0 when empty.
+pub(super) type Bucket = [[u8; 4]; 8];
 
-impl<const BITS: u32> Table<'_, BITS> {
+/// A map from 64-bit hashes to values of `BITS` bits, none of them 0.
+///
+/// The number of buckets is a power of two. A full bucket spills into the next.
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a, const BITS: u32>(pub(super) &'a [Bucket]);
+
+impl<'a, const BITS: u32> Table<'a, BITS> {
     #[inline]
-    pub(super) fn get(self, key: u64) -> Option<u32> {
-        let (slot, fingerprint) = self.probe(key);
-        let entry = u32::from_le_bytes(self.0[slot]);
-        (entry != 0).then_some(entry ^ fingerprint)
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self(bytes.as_chunks().0.as_chunks().0)
     }
 
-    /// The slot that holds the key or else would, and the key's fingerprint.
+    /// The key's value, or 0.
     #[inline]
-    pub(super) fn probe(self, key: u64) -> (usize, u32) {
+    pub(super) fn get(self, key: u64) -> u32 {
+        self.probe(key).2 & ((1 << BITS) - 1)
+    }
+
+    /// The bucket that holds the key or else would, the key's fingerprint, and its slot or 0.
+    #[inline]
+    pub(super) fn probe(self, key: u64) -> (usize, u32, u32) {
         let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
         let mixed = (product >> 64) as u64 ^ product as u64;
-        let fingerprint = ((mixed >> 32) as u32 >> BITS).max(1);
-        let mask = self.0.len() - 1;
-        let mut slot = mixed as usize & mask;
-        while ![0, fingerprint].contains(&(u32::from_le_bytes(self.0[slot]) >> BITS)) {
-            slot = (slot + 1) & mask;
+        let fingerprint = (mixed >> 32) as u32 >> BITS;
+        let mut bucket = mixed as usize;
+        loop {
+            bucket &= self.0.len() - 1;
+            // A whole bucket is compared at once, since a branch for each slot cannot be predicted.
+            let slots = self.0[bucket].map(u32::from_le_bytes);
+            let matching = |slot: u32| if slot >> BITS == fingerprint { slot } else { 0 };
+            let found = slots.into_iter().fold(0, |found, slot| found | matching(slot));
+            if found | u32::from(slots[7] == 0) != 0 {
+                return (bucket, fingerprint << BITS, found);
+            }
+            bucket += 1;
         }
-        (slot, fingerprint << BITS)
     }
 }

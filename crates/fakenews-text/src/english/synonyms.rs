@@ -31,7 +31,7 @@ static IRREGULAR_FORMS: LazyLock<HashMap<(&str, WordClass), Vec<&str>>> = LazyLo
     forms
 });
 
-/// The single words that share the commonest sense of a dictionary form. Names have none.
+/// The common single words that share the commonest sense of a dictionary form. Names have none.
 ///
 /// ```
 /// use fakenews_text::english::{WordClass, synonyms};

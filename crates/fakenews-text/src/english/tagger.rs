@@ -24,11 +24,12 @@ pub fn tag<S: AsRef<str>>(words: &[S]) -> Vec<Tag> {
 /// Not generic, so that it is compiled here, once.
 fn tag_all(words: &mut dyn Iterator<Item = &str>) -> Vec<Tag> {
     let (table, rows) = WEIGHTS.split_at(4 * SLOTS);
-    let table = Table::<16>(table.as_chunks().0);
+    let table = Table::<16>::new(table);
     let (rows, _) = rows.as_chunks::<{ Tag::ALL.len() }>();
-    walk(words.map(Word::new), |_, features| {
+    let known = |hash| Tag::ALL.get((table.get(hash) as usize).checked_sub(1)?).copied();
+    walk(words.map(Word::new), known, |_, features| {
         let mut scores = [0_i16; Tag::ALL.len()];
-        for row in features.iter().filter_map(|&feature| table.get(feature)) {
+        for row in features.map(|feature| table.get(feature)) {
             for (score, &weight) in scores.iter_mut().zip(&rows[row as usize]) {
                 *score += i16::from(weight as i8);
             }

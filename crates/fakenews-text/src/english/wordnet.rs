@@ -35,7 +35,7 @@ impl Entry {
     }
 
     pub(super) fn of_hash(hash: u64) -> Self {
-        Self(Table::<8>(WORDS.as_chunks().0).get(hash).unwrap_or(0) as u8)
+        Self(Table::<8>::new(WORDS).get(hash) as u8)
     }
 
     pub(super) fn usage(self, class: WordClass) -> u8 {
