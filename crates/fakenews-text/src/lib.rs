@@ -5,6 +5,7 @@
 
 pub mod augment;
 pub mod english;
+pub mod evasion;
 
 mod bytes;
 mod clean;
