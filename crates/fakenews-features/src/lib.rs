@@ -2,6 +2,7 @@
 
 pub mod cues;
 pub mod imputation;
+pub mod shortcuts;
 pub mod vectors;
 
 mod batches;
