@@ -29,6 +29,7 @@ struct Word {
     reading: Reading,
     mixes_scripts: bool,
     has_distinct_letter: bool,
+    has_near_twin: bool,
 }
 
 pub(super) fn fold(editor: &mut Editor<'_>, mut turkish: bool) {
@@ -99,6 +100,7 @@ fn read(text: &str, range: Range<usize>) -> Option<Word> {
             reading: Reading::Latin,
             mixes_scripts: false,
             has_distinct_letter: false,
+            has_near_twin: false,
         });
     };
     let mixes_scripts = latin || several;
@@ -117,25 +119,28 @@ fn read(text: &str, range: Range<usize>) -> Option<Word> {
         (false, true) => Reading::Native(script),
         (false, false) => Reading::Neither,
     };
-    Some(Word { range, reading, mixes_scripts, has_distinct_letter: distinct })
+    Some(Word { range, reading, mixes_scripts, has_distinct_letter: distinct, has_near_twin: near })
 }
 
 /// Decides the words that read either way.
 fn settle(text: &str, words: &mut [Word]) {
     let latins = words.iter().filter(|word| word.reading == Reading::Latin).count();
     let mostly_latin = latins > words.iter().filter(|word| word.has_distinct_letter).count();
-    let disguised = words.iter().any(|word| match word.reading {
+    let is_disguised = |word: &Word| match word.reading {
         Reading::Latin => word.mixes_scripts,
         Reading::Either(_) => word.mixes_scripts && mostly_latin,
         _ => false,
-    });
+    };
+    let disguised = words.iter().any(is_disguised);
+    let roughly_disguised = words.iter().any(|word| word.has_near_twin && is_disguised(word));
     let mut natives = HashMap::<Script, usize>::new();
     for word in words.iter_mut() {
         match word.reading {
-            // In a disguised text, rough twins are as suspect as exact ones.
-            Reading::Native(script) if disguised && !word.has_distinct_letter => {
+            // Once rough twins disguise one word, they are as suspect as exact ones.
+            Reading::Native(script) if roughly_disguised && !word.has_distinct_letter => {
                 word.reading = Reading::Either(script);
             }
+            Reading::Neither if disguised && word.mixes_scripts => word.reading = Reading::Latin,
             Reading::Native(script) => *natives.entry(script).or_default() += 1,
             _ => {}
         }
@@ -148,16 +153,17 @@ fn settle(text: &str, words: &mut [Word]) {
         for word in &mut words[start..end] {
             let Reading::Either(script) = word.reading else { continue };
             let natives = natives.get(&script).copied().unwrap_or_default();
-            let is_native = if natives > 0 {
-                // Beside real words of the script, it takes signs of a disguise to fold one.
-                natives > latins
-                    || sides.contains(&Some(Reading::Native(script)))
-                    || !(disguised || word.mixes_scripts)
+            let native_side = Some(Reading::Native(script));
+            let is_native = if word.mixes_scripts {
+                natives > latins || sides == [native_side; 2]
+            } else if natives > 0 {
+                // Among real words of the script, it takes signs of a disguise to fold one.
+                natives > latins || sides.contains(&native_side) || !disguised
             } else {
                 // With no other word to go by: small Cyrillic twins spell few real words, but
                 // capitals and Greek twins spell many.
                 let is_small = || text[word.range.clone()].contains(char::is_lowercase);
-                latins == 0 && !word.mixes_scripts && !(script == Script::Cyrillic && is_small())
+                latins == 0 && !(script == Script::Cyrillic && is_small())
             };
             word.reading = if is_native { Reading::Native(script) } else { Reading::Latin };
         }

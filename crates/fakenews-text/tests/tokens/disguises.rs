@@ -70,6 +70,11 @@ fn real_words_of_other_scripts_are_unharmed() {
 }
 
 #[test]
+fn a_real_foreign_word_survives_in_a_disguised_text() {
+    assert_eq!(clean("Thе pаge sаys просмотр and ξvаn"), "the page says просмотр and ξvan");
+}
+
+#[test]
 fn latin_letters_are_taken_out_of_cyrillic_and_greek_words() {
     assert_eq!(clean("Пyтин cкaзaл тoт"), "путин сказал тот");
     assert_eq!(clean("Kαλημέρa κόσμoς"), "καλημέρα κόσμος");
