@@ -1,4 +1,5 @@
 //! Tests of cues, imputation and word vectors.
+#![allow(clippy::unwrap_used, reason = "helpers fail the test as its own body would")]
 
 mod extractor;
 mod imputation;

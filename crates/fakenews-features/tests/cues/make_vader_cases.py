@@ -27,14 +27,18 @@ yeah right to die for :) :D ok. 😁 ? ! '' très"""
 def main() -> None:
     chance = random.Random(7)
     pieces = PIECES.split()
-    texts = [" ".join(chance.choices(pieces, k=chance.randint(1, 12))) for _ in range(400)]
+    texts = [
+        " ".join(chance.choices(pieces, k=chance.randint(1, 12))) for _ in range(400)
+    ]
     analyzer = SentimentIntensityAnalyzer()
     lines = []
     for text in WRITTEN + texts:
         scores = analyzer.polarity_scores(text)
         cells = [str(scores[key]) for key in ("compound", "pos", "neu", "neg")]
         lines.append("\t".join([text, *cells]) + "\n")
-    Path(__file__).with_name("vader_cases.tsv").write_text("".join(lines), encoding="utf-8")
+    Path(__file__).with_name("vader_cases.tsv").write_text(
+        "".join(lines), encoding="utf-8"
+    )
 
 
 if __name__ == "__main__":

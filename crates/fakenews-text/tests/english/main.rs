@@ -1,4 +1,5 @@
 //! Tests of the English stemmer, tagger, lemmatiser and synonyms, and of augmentation.
+#![allow(clippy::unwrap_used, reason = "helpers fail the test as its own body would")]
 
 mod augment;
 mod reference;
