@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use fakenews::prelude::*;
-use support::{ReadFlags, print_result};
+use support::{ReadFlags, note, print_result};
 
 /// Scores a saved detector on labelled articles.
 #[derive(Parser)]
@@ -36,5 +36,7 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<()> {
     let detector = Detector::load(&arguments.model)?.on(arguments.device)?;
     let data = arguments.reading.dataset(&arguments.data)?;
-    print_result(&detector.evaluate(&data)?, arguments.json)
+    let evaluation = detector.evaluate(&data)?;
+    evaluation.drift.warning().into_iter().for_each(note);
+    print_result(&evaluation, arguments.json)
 }

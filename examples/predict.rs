@@ -2,15 +2,17 @@
 //!
 //! ```text
 //! cargo run --release --example predict -- news.fnd articles.csv
+//! cargo run --release --example predict -- news.fnd articles.csv --explain --spans 10
 //! ```
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use fakenews::data::Rows;
+use fakenews::detector::DriftWatch;
 use fakenews::prelude::*;
 use support::{ReadFlags, note};
 
@@ -21,6 +23,15 @@ struct Arguments {
     model: PathBuf,
     /// Articles, with or without labels: a file, or NAME:FOLDER for a benchmark
     data: PathBuf,
+    /// Add the weight of each word, from the strongest for the label to the strongest against
+    #[arg(long)]
+    explain: bool,
+    /// Keep only this many words, those with the largest weights
+    #[arg(long, value_name = "N", requires = "explain")]
+    spans: Option<usize>,
+    /// Adjust the probabilities to a class's share of your articles, such as fake=0.05
+    #[arg(long, value_name = "CLASS=SHARE", value_parser = class_share)]
+    class_share: Vec<(String, f64)>,
     /// Changes nothing: the output is always JSON Lines
     #[arg(long)]
     json: bool,
@@ -31,18 +42,38 @@ struct Arguments {
     reading: ReadFlags,
 }
 
+fn class_share(text: &str) -> Result<(String, f64)> {
+    let (class, share) = text.rsplit_once('=').context("write it as fake=0.05")?;
+    Ok((class.into(), share.parse()?))
+}
+
 fn main() -> ExitCode {
     support::main(run)
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    let detector = Detector::load(&arguments.model)?.on(arguments.device)?;
+    let mut detector = Detector::load(&arguments.model)?.on(arguments.device)?;
+    if !arguments.class_share.is_empty() {
+        detector = detector.with_class_shares(arguments.class_share)?;
+    }
     let mut rows = Rows::open(&arguments.data, &arguments.reading.options())?;
-    let mut output = BufWriter::new(io::stdout().lock());
-    for verdict in detector.predict_stream(rows.by_ref().map(|row| row.map(|row| row.article))) {
-        writeln!(output, "{}", serde_json::to_string(&verdict?)?)?;
+    let articles = rows.by_ref().map(|row| row.map(|row| row.article));
+    let (mut output, mut watch) = (BufWriter::new(io::stdout().lock()), DriftWatch::default());
+    if arguments.explain {
+        for explanation in detector.explain_stream(articles) {
+            let explanation = explanation?.strongest(arguments.spans.unwrap_or(usize::MAX));
+            watch.observe(&explanation.verdict);
+            writeln!(output, "{}", serde_json::to_string(&explanation)?)?;
+        }
+    } else {
+        for verdict in detector.predict_stream(articles) {
+            let verdict = verdict?;
+            watch.observe(&verdict);
+            writeln!(output, "{}", serde_json::to_string(&verdict)?)?;
+        }
     }
     output.flush()?;
     note(rows.report());
+    watch.drift().warning().into_iter().for_each(note);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Splits some articles, trains a detector, scores it, saves it, loads it and asks for a verdict.
+//! Splits some articles, trains a detector, scores it, saves it, loads it and explains a verdict.
 //!
 //! ```text
 //! cargo run --release --example quickstart
@@ -15,7 +15,7 @@ use support::{ProgressBar, ReadFlags, TrainFlags, note, print};
 
 const SAMPLE: &[u8] = include_bytes!("synthetic-headlines.tsv");
 
-/// Splits some articles, trains a detector, scores it, saves it, loads it and asks for a verdict.
+/// Splits some articles, trains a detector, scores it, saves it, loads it and explains a verdict.
 #[derive(Parser)]
 struct Arguments {
     /// Labelled articles: a file, or NAME:FOLDER [default: synthetic, model-written headlines]
@@ -57,5 +57,5 @@ fn run(arguments: Arguments) -> Result<()> {
     print(format!("\nSaved and loaded a model of {} kB.", path.metadata()?.len() / 1000))?;
 
     let headline = "Doctors stunned by this one trick that they don't want you to know";
-    print(format!("\n{headline:?}\n  {}", detector.predict(headline)?))
+    print(format!("\n{headline:?}\n{}", detector.explain(headline)?))
 }

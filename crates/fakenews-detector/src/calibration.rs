@@ -18,6 +18,28 @@ impl Calibration {
         Self { slope: 1.0, biases: vec![0.0; classes] }
     }
 
+    /// Multiplies each class's odds by the exponential of its bias.
+    pub(crate) fn shift(biases: impl Iterator<Item = f64>) -> Self {
+        Self { slope: 1.0, biases: biases.collect() }
+    }
+
+    /// This calibration followed by `next`, as one.
+    pub(crate) fn then(&self, next: &Self) -> Self {
+        let biases = self.biases.iter().zip(&next.biases);
+        let biases = biases.map(|(first, second)| next.slope * first + second).collect();
+        Self { slope: self.slope * next.slope, biases }
+    }
+
+    /// This `share` of the way from no change to this calibration.
+    pub(crate) fn tempered(&self, share: f64) -> Self {
+        let biases = self.biases.iter().map(|bias| share * bias).collect();
+        Self { slope: 1.0 + share * (self.slope - 1.0), biases }
+    }
+
+    pub(crate) fn slope(&self) -> f64 {
+        self.slope
+    }
+
     /// Fits held-out `probabilities`, laid row after row, by Newton's method. Also returns the loss
     /// that remains, summed over the rows.
     pub(crate) fn fit(probabilities: &[f64], labels: &[usize], classes: usize) -> (Self, f64) {

@@ -26,7 +26,10 @@ pub(crate) struct Corpus<'a> {
 }
 
 impl<'a> Corpus<'a> {
-    pub(crate) fn new(articles: Vec<Cow<'a, Article>>, layout: Layout) -> Self {
+    pub(crate) fn new(mut articles: Vec<Cow<'a, Article>>, layout: Layout) -> Self {
+        if !layout.mask.is_empty() {
+            articles.par_iter_mut().for_each(|article| layout.hide(article));
+        }
         Self { articles, layout, remembered: Mutex::default() }
     }
 
@@ -36,6 +39,11 @@ impl<'a> Corpus<'a> {
 
     pub(crate) fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// An article, after the mask.
+    pub(crate) fn article(&self, row: usize) -> &Article {
+        &self.articles[row]
     }
 
     pub(crate) fn parts(&self, row: usize) -> Parts<'_> {
@@ -50,10 +58,30 @@ impl<'a> Corpus<'a> {
     ) -> Result<Arc<Vec<Tokens>>, Error> {
         self.remember((tokenizer.cleaning(), scope), || {
             let rows = (0..self.len()).into_par_iter();
-            Ok(rows
-                .map(|row| tokenizer.tokenize(&self.parts(row).text(scope)))
-                .collect::<Result<_, _>>()?)
+            rows.map(|row| {
+                let mut tokens = tokenizer.tokenize(&self.parts(row).text(scope))?;
+                if !self.layout.mask.is_empty() {
+                    // Closes the gaps that the mask left, which an encoder's subwords would show.
+                    tokens.retain(|_| true);
+                }
+                Ok(tokens)
+            })
+            .collect()
         })
+    }
+
+    /// The [tokens](Self::tokens), if they have been computed and are still held.
+    pub(crate) fn held_tokens(
+        &self,
+        tokenizer: &Tokenizer,
+        scope: Scope,
+    ) -> Option<Arc<Vec<Tokens>>> {
+        self.held(&key::<Vec<Tokens>>((tokenizer.cleaning(), scope)))
+    }
+
+    fn held<T: Any + Send + Sync>(&self, key: &str) -> Option<Arc<T>> {
+        let remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        remembered.iter().find(|(known, _)| known == key)?.1.clone().downcast().ok()
     }
 
     /// Hands `read` the articles as the cue extractor takes them.
@@ -71,15 +99,13 @@ impl<'a> Corpus<'a> {
         settings: impl Debug,
         compute: impl FnOnce() -> Result<T, Error>,
     ) -> Result<Arc<T>, Error> {
-        let key = format!("{} {settings:?}", std::any::type_name::<T>());
+        let key = key::<T>(settings);
         // The lock is not held while computing: a rayon worker could steal a task that wants it.
-        let lock = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = lock().iter().find(|(known, _)| *known == key).map(|(_, value)| value.clone());
-        let value = match found.and_then(|value| value.downcast().ok()) {
+        let value = match self.held(&key) {
             Some(value) => value,
             None => Arc::new(compute()?),
         };
-        let mut remembered = lock();
+        let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         remembered.retain(|(known, _)| *known != key);
         if remembered.len() == MOST_REMEMBERED {
             remembered.remove(0);
@@ -87,4 +113,8 @@ impl<'a> Corpus<'a> {
         remembered.push((key, value.clone()));
         Ok(value)
     }
+}
+
+fn key<T>(settings: impl Debug) -> String {
+    format!("{} {settings:?}", std::any::type_name::<T>())
 }

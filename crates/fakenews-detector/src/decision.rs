@@ -16,6 +16,13 @@ impl Decision {
         Self { weights: vec![1.0; classes] }
     }
 
+    /// Of two classes, chooses `class` above this probability.
+    pub(crate) fn above(class: usize, threshold: f64) -> Self {
+        let mut weights = vec![threshold.max(f64::MIN_POSITIVE); 2];
+        weights[class] = 1.0 - threshold;
+        Self { weights }
+    }
+
     /// Favours rare classes by the power of their share that gives the best macro-F1.
     ///
     /// The score is the one expected under the calibrated probabilities. That is far steadier than

@@ -11,10 +11,12 @@ use crate::corpus::Corpus;
 use crate::decision::Decision;
 use crate::layout::Layout;
 use crate::members::Fitted;
-use crate::{Error, Recipe, Scope, Summary, Unsure, Verdict, fusion};
+use crate::triage::Seen;
+use crate::trust::Typicality;
+use crate::{Error, Recipe, Summary, Verdict, fusion};
 
 /// Articles are turned into numbers this many at a time, which bounds the memory of a prediction.
-const CHUNK: usize = 2048;
+pub(crate) const CHUNK: usize = 2048;
 
 /// A fitted [`Recipe`]. It is immutable, `Send + Sync`, and cheap to clone.
 #[derive(Clone)]
@@ -29,6 +31,10 @@ pub(crate) struct Contents {
     pub(crate) voices: Vec<Voice>,
     pub(crate) calibration: Calibration,
     pub(crate) decision: Decision,
+    /// The class shares that the probabilities assume.
+    pub(crate) shares: Vec<f64>,
+    pub(crate) typicality: Typicality,
+    pub(crate) seen: Seen,
     pub(crate) summary: Summary,
 }
 
@@ -78,14 +84,16 @@ impl Detector {
     pub fn predict_all(&self, articles: &[impl AsRef<Article>]) -> Result<Vec<Verdict>, Error> {
         let mut verdicts = Vec::with_capacity(articles.len());
         for chunk in articles.chunks(CHUNK) {
-            let corpus = self.0.corpus(chunk.iter().map(AsRef::as_ref));
-            let probabilities = self.0.probabilities(&corpus)?;
-            let rows = probabilities.chunks_exact(self.classes().len()).enumerate();
-            verdicts.extend(
-                rows.map(|(row, probabilities)| self.0.verdict(&corpus, row, probabilities)),
-            );
+            verdicts.extend(self.0.verdicts(&self.0.corpus(chunk.iter().map(AsRef::as_ref)))?);
         }
         Ok(verdicts)
+    }
+
+    /// A copy that shares the fitted members.
+    pub(crate) fn changed(&self, change: impl FnOnce(&mut Contents)) -> Self {
+        let mut contents = Contents::clone(&self.0);
+        change(&mut contents);
+        Self(Arc::new(contents))
     }
 }
 
@@ -108,21 +116,17 @@ impl Contents {
         Ok(fused)
     }
 
-    fn verdict(&self, corpus: &Corpus<'_>, row: usize, probabilities: &[f64]) -> Verdict {
-        let class = self.decision.class(probabilities);
-        let rivals = probabilities.iter().enumerate().filter(|&(other, _)| other != class);
-        let lead = probabilities[class] - rivals.map(|(_, &share)| share).fold(0.0, f64::max);
-        let unsure = if !corpus.parts(row).text(Scope::All).contains(char::is_alphanumeric) {
-            Some(Unsure::NoEvidence)
-        } else {
-            (lead < 0.1).then_some(Unsure::TooClose)
-        };
-        Verdict {
-            classes: self.classes.clone(),
-            class,
-            probabilities: probabilities.to_vec(),
-            unsure,
-        }
+    pub(crate) fn verdicts(&self, corpus: &Corpus<'_>) -> Result<Vec<Verdict>, Error> {
+        let probabilities = self.probabilities(corpus)?;
+        let rows = probabilities.chunks_exact(self.classes.len());
+        let verdicts = rows.zip(self.typicality.standings(corpus)?).map(|(row, standing)| {
+            let (classes, class) = (self.classes.clone(), self.decision.class(row));
+            let verdict =
+                Verdict { classes, class, probabilities: row.to_vec(), unsure: None, standing };
+            let lead = row[class] - row[verdict.rival()];
+            Verdict { unsure: self.recipe.unsure.reason(&standing, lead), ..verdict }
+        });
+        Ok(verdicts.collect())
     }
 
     /// Whether the parts of a loaded file fit each other.
@@ -138,6 +142,9 @@ impl Contents {
             && self.voices.iter().all(fits)
             && self.calibration.is_valid(classes)
             && self.decision.is_valid(classes)
+            && self.shares.len() == classes
+            && self.shares.iter().all(|&share| share > 0.0 && share <= 1.0)
+            && self.typicality.is_valid()
     }
 }
 

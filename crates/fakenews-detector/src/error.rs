@@ -76,6 +76,14 @@ pub enum Error {
         "a model of the kind `{0}` cannot be trained further; fit its recipe on the old and new articles together"
     )]
     CannotTrainFurther(&'static str),
+    /// Rows that must be new to the detector are ones that it learned from.
+    #[error(
+        "the detector has learned from about {:.0}% of these rows, and would seem better than it is; give rows that are new to it", 100.0 * share
+    )]
+    RowsNotNew {
+        /// The estimated share of such rows.
+        share: f64,
+    },
     /// A file cannot be read or written.
     #[error("{}: {cause}", path.display())]
     Io {

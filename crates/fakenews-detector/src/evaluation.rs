@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 
@@ -5,7 +6,7 @@ use fakenews_data::Dataset;
 use fakenews_metrics::Report;
 use serde::Serialize;
 
-use crate::{Detector, Error, Verdict};
+use crate::{Detector, Drift, Error, Unsure, Verdict};
 
 /// A detector's scores on labelled articles. It dereferences to the [`Report`] over all rows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,6 +19,10 @@ pub struct Evaluation {
     pub coverage: f64,
     /// The accuracy on those rows, if there are any.
     pub answered_accuracy: Option<f64>,
+    /// The number of rows that are unsure for each reason.
+    pub unsure: BTreeMap<Unsure, usize>,
+    /// How the rows as a batch compare with the training data.
+    pub drift: Drift,
 }
 
 impl Detector {
@@ -33,7 +38,13 @@ impl Detector {
             verdicts.iter().zip(&truth).filter(|(verdict, _)| verdict.unsure().is_none());
         let right = answered.clone().filter(|&(verdict, &class)| verdict.class() == class).count();
         let answered = answered.count();
+        let mut unsure = BTreeMap::new();
+        for reason in verdicts.iter().filter_map(Verdict::unsure) {
+            *unsure.entry(reason).or_default() += 1;
+        }
         Ok(Evaluation {
+            unsure,
+            drift: Drift::of(&verdicts),
             report,
             coverage: answered as f64 / truth.len() as f64,
             answered_accuracy: (answered > 0).then(|| right as f64 / answered as f64),
@@ -60,6 +71,9 @@ impl fmt::Display for Evaluation {
         )?;
         self.answered_accuracy.map_or(Ok(()), |accuracy| {
             write!(formatter, ", and right on {:.1}% of those", 100.0 * accuracy)
-        })
+        })?;
+        self.unsure
+            .iter()
+            .try_for_each(|(reason, rows)| write!(formatter, "\n  unsure of {rows}: {reason}"))
     }
 }

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use fakenews_data::Article;
+use fakenews_features::shortcuts::Mask;
 use serde::{Deserialize, Serialize};
+
+use crate::{Error, Recipe, masking};
 
 /// A part of an article.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +46,7 @@ pub(crate) struct Layout {
     /// Whether training had only titles or only bodies. Then it must not matter which of the two a
     /// new text arrives in.
     single_text: bool,
+    pub(crate) mask: Mask,
 }
 
 /// The parts of an article that a detector reads.
@@ -54,15 +58,40 @@ pub(crate) struct Parts<'a> {
 
 impl Layout {
     pub(crate) fn learn<'a>(
-        fields: &[Field],
+        recipe: &Recipe,
         articles: impl Iterator<Item = &'a Article> + Clone,
-    ) -> Self {
+    ) -> Result<Self, Error> {
+        let fields = &recipe.fields;
         let any = |field, text: fn(&Article) -> &str| {
             fields.contains(&field) && articles.clone().any(|article| !is_blank(text(article)))
         };
         let both = any(Field::Title, |article| &article.title)
             && any(Field::Body, |article| &article.body);
-        Self { fields: fields.to_vec(), single_text: !both }
+        Ok(Self { fields: fields.clone(), single_text: !both, mask: Mask::new(&recipe.mask)? })
+    }
+
+    /// Applies the mask. A field that it blanks does not give way to one that is not read.
+    pub(crate) fn hide(&self, article: &mut Cow<'_, Article>) {
+        match [Field::Title, Field::Body].map(|field| self.fields.contains(&field)) {
+            [true, false] if !is_blank(&article.title) => article.to_mut().body.clear(),
+            [false, true] if !is_blank(&article.body) => article.to_mut().title.clear(),
+            _ => {}
+        }
+        masking::hide(&self.mask, article);
+    }
+
+    /// Whether a field of `article` is in the [text](Parts::text) of `scope`.
+    pub(crate) fn reads(&self, article: &Article, field: Field, scope: Scope) -> bool {
+        let [title, body] = [Field::Title, Field::Body].map(|field| self.fields.contains(&field));
+        let (is_read, place) = match (field, title, body) {
+            (Field::Comments, ..) => (self.fields.contains(&field), Scope::Comments),
+            (Field::Title, true, true) if !self.single_text => (true, Scope::Title),
+            (_, true, false) => (is_blank(&article.title) == (field == Field::Body), Scope::Body),
+            (_, false, true) => (is_blank(&article.body) == (field == Field::Title), Scope::Body),
+            _ => (title, Scope::Body),
+        };
+        let in_article = scope == Scope::Article && place != Scope::Comments;
+        is_read && (scope == place || scope == Scope::All || in_article)
     }
 
     pub(crate) fn parts<'a>(&self, article: &'a Article) -> Parts<'a> {

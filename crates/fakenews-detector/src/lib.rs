@@ -13,30 +13,47 @@
 //! ```
 
 mod calibration;
+mod card;
 mod corpus;
 mod decision;
 mod detector;
 mod error;
 mod evaluation;
+mod evasion;
+mod explain;
 mod file;
 mod fit;
 mod fusion;
+mod last_layer;
 mod layout;
 mod learner;
+mod markdown;
+mod masking;
 mod members;
 mod recipe;
 mod stream;
+mod triage;
+mod trust;
 mod verdict;
 
+pub use card::ModelCard;
 pub use detector::Detector;
 pub use error::Error;
 pub use evaluation::Evaluation;
+pub use evasion::{rewritten, with_filler};
+pub use explain::{
+    Attribution, Contrast, Contrasts, CueEvidence, Evidence, Explanation, Telling, TellingFeatures,
+    compare_style,
+};
 pub use file::FileError;
-pub use fit::{Bench, FitOptions, HeldOutScores, MemberSummary, Summary};
+pub use fit::{Answers, Bench, FitOptions, HeldOutScores, MemberSummary, ShortcutWarning, Summary};
+pub use last_layer::OpenLayer;
 pub use layout::{Field, Scope};
 pub use learner::{Learner, Predictions, Predictor};
 #[cfg(feature = "transformer")]
 pub use members::PretrainedEncoder;
 pub use members::{ClassicalMember, EncoderMember, Member, NetworkInput, NetworkMember, Ngrams, Terms, Words};
 pub use recipe::{HeldOut, Recipe, TrainingRows};
+pub use triage::{Conformal, Review, Threshold, Triage};
+pub use trust::{Abstention, Drift, DriftWatch, Shift};
 pub use verdict::{Unsure, Verdict};

@@ -4,14 +4,20 @@ use std::sync::Arc;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-/// Why a verdict should not be relied on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+use crate::trust::Standing;
+
+/// Why a verdict should not be relied on. Of several reasons, the first is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Unsure {
-    /// The text holds nothing to judge by.
+    /// The text has no word that is known from the training data.
     NoEvidence,
-    /// Another class is about as likely.
+    /// The text is under half as long as nearly all training texts.
+    TooShort,
+    /// Its topic or its wording is rare in the training data, or it is far longer.
+    Unfamiliar,
+    /// Another class is about as likely, or likelier.
     TooClose,
 }
 
@@ -19,6 +25,8 @@ impl fmt::Display for Unsure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::NoEvidence => "the text gives no evidence",
+            Self::TooShort => "the text is far shorter than those it was trained on",
+            Self::Unfamiliar => "the text is unlike those it was trained on",
             Self::TooClose => "it is too close to call",
         })
     }
@@ -31,6 +39,7 @@ pub struct Verdict {
     pub(crate) class: usize,
     pub(crate) probabilities: Vec<f64>,
     pub(crate) unsure: Option<Unsure>,
+    pub(crate) standing: Standing,
 }
 
 impl Verdict {
@@ -65,6 +74,12 @@ impl Verdict {
     /// Why the verdict should not be relied on, if there is a reason.
     pub fn unsure(&self) -> Option<Unsure> {
         self.unsure
+    }
+
+    /// The likeliest class other than the chosen one.
+    pub(crate) fn rival(&self) -> usize {
+        let others = self.probabilities.iter().enumerate().filter(|&(at, _)| at != self.class);
+        others.max_by(|left, right| left.1.total_cmp(right.1)).map_or(self.class, |(at, _)| at)
     }
 }
 

@@ -10,6 +10,8 @@ use crate::corpus::Corpus;
 use crate::decision::Decision;
 use crate::detector::{Contents, Voice};
 use crate::layout::Layout;
+use crate::triage::Seen;
+use crate::trust::Typicality;
 use crate::{Detector, Error, FitOptions, HeldOutScores, MemberSummary, Recipe, Summary, fusion};
 
 /// Data made ready for fitting many like recipes, as in tuning.
@@ -18,9 +20,9 @@ use crate::{Detector, Error, FitOptions, HeldOutScores, MemberSummary, Recipe, S
 pub struct Bench<'a> {
     base: Recipe,
     data: &'a Dataset,
-    options: FitOptions<'a>,
-    corpus: Corpus<'a>,
-    rows: Rows,
+    pub(super) options: FitOptions<'a>,
+    pub(super) corpus: Corpus<'a>,
+    pub(super) rows: Rows,
 }
 
 /// What one member needs for its fit.
@@ -47,13 +49,40 @@ impl Job<'_> {
     }
 }
 
+impl Recipe {
+    pub(super) fn member_seed(&self, index: usize) -> Seed {
+        self.seed.named("member").nth(index as u64)
+    }
+
+    pub(super) fn calibrate_in_place(
+        &self,
+        probabilities: &mut [f64],
+        labels: &[usize],
+        classes: usize,
+    ) -> Calibration {
+        let calibration = match self.calibrate {
+            true => Calibration::fit(probabilities, labels, classes).0,
+            false => Calibration::identity(classes),
+        };
+        calibration.apply(probabilities);
+        calibration
+    }
+
+    pub(crate) fn decision(&self, probabilities: &[f64], classes: usize) -> Decision {
+        match self.tune_threshold {
+            true => Decision::for_macro_f1(probabilities, classes),
+            false => Decision::likeliest(classes),
+        }
+    }
+}
+
 impl<'a> Bench<'a> {
     /// Divides the rows as `base` says. Its fields, seed and settings for rows hold for every recipe.
     pub fn new(base: &Recipe, data: &'a Dataset, options: &FitOptions<'a>) -> Result<Self, Error> {
         base.check()?;
         options.device.check()?;
         let (rows, articles) = Rows::plan(base, data, options.validation)?;
-        let layout = Layout::learn(&base.fields, data.iter().map(|(article, _)| article));
+        let layout = Layout::learn(base, data.iter().map(|(article, _)| article))?;
         Ok(Self {
             base: base.clone(),
             data,
@@ -78,6 +107,7 @@ impl<'a> Bench<'a> {
         let base = &self.base;
         (recipe.seed, &recipe.fields, &recipe.held_out, &recipe.training_rows)
             == (base.seed, &base.fields, &base.held_out, &base.training_rows)
+            && recipe.mask == base.mask
     }
 
     fn run(&self, recipe: &Recipe, trial: bool) -> Result<Contents, Error> {
@@ -87,22 +117,13 @@ impl<'a> Bench<'a> {
         }
         let Self { corpus, rows, options, .. } = self;
         let (classes, labels) = (rows.classes, rows.labels_of(rows.held_out()));
-        let calibrate = |probabilities: &mut [f64]| {
-            let calibration = match recipe.calibrate {
-                true => Calibration::fit(probabilities, &labels, classes).0,
-                false => Calibration::identity(classes),
-            };
-            calibration.apply(probabilities);
-            calibration
-        };
-        let decide = |probabilities: &[f64]| match recipe.tune_threshold {
-            true => Decision::for_macro_f1(probabilities, classes),
-            false => Decision::likeliest(classes),
-        };
+        let calibrate =
+            |probabilities: &mut [f64]| recipe.calibrate_in_place(probabilities, &labels, classes);
+        let decide = |probabilities: &[f64]| recipe.decision(probabilities, classes);
 
         let (mut voices, mut members, mut held_out) = (Vec::new(), Vec::new(), Vec::new());
         for (index, member) in recipe.members.iter().enumerate() {
-            let seed = recipe.seed.named("member").nth(index as u64);
+            let seed = recipe.member_seed(index);
             let mut outcome = member.fit(&Job { corpus, rows, options, seed, index, trial })?;
             let calibration = calibrate(&mut outcome.held_out);
             members.push(MemberSummary {
@@ -128,7 +149,7 @@ impl<'a> Bench<'a> {
         let calibration = calibrate(&mut fused);
         let decision = decide(&fused);
         let names = self.data.classes().iter().cloned();
-        let summary = Summary {
+        let mut summary = Summary {
             recipe: recipe.name.clone(),
             rows: self.data.len(),
             classes: names.clone().zip(self.data.class_counts()).collect(),
@@ -138,7 +159,18 @@ impl<'a> Bench<'a> {
             held_out: HeldOutScores::new(&fused, &labels, classes, &decision)?,
             members,
             further_rows: 0,
+            shortcut_warning: None,
         };
+        let (mut typicality, mut seen) = (Typicality::default(), Seen::default());
+        if !trial {
+            let folds = options.validation.is_none().then_some(&rows.folds[..]);
+            typicality = Typicality::fit(recipe, self.data, corpus, folds)?;
+            seen = seen.with([self.data].into_iter().chain(options.validation));
+            let accuracy = summary.held_out.accuracy;
+            summary.shortcut_warning =
+                super::ShortcutWarning::find(corpus, self.data, accuracy, &options.monitor)?;
+        }
+        let shares = Contents::mean_shares(&fused, classes);
         let (classes, layout) = (names.collect(), corpus.layout().clone());
         Ok(Contents {
             recipe: recipe.clone(),
@@ -147,6 +179,9 @@ impl<'a> Bench<'a> {
             voices,
             calibration,
             decision,
+            shares,
+            typicality,
+            seen,
             summary,
         })
     }

@@ -43,6 +43,8 @@ impl Detector {
                 Job { corpus, rows, options, seed: seed.nth(index as u64), index, trial: false };
             voice.member = Arc::new(voice.member.train_further(&job)?);
         }
+        contents.typicality.extend(&contents.recipe, data, corpus)?;
+        contents.seen = contents.seen.with(parts());
         contents.summary.further_rows = contents.summary.further_rows.saturating_add(data.len());
         Ok(Self(Arc::new(contents)))
     }

@@ -5,15 +5,19 @@ mod copies;
 mod further;
 mod options;
 mod rows;
+mod shortcut;
 mod summary;
+mod trial;
 
 use fakenews_data::Dataset;
 
 pub use self::bench::Bench;
 pub(crate) use self::bench::Job;
 pub use self::options::FitOptions;
-pub(crate) use self::rows::Rows;
+pub(crate) use self::rows::{Fold, Rows};
+pub use self::shortcut::ShortcutWarning;
 pub use self::summary::{HeldOutScores, MemberSummary, Summary};
+pub use self::trial::Answers;
 use crate::{Detector, Error, Recipe};
 
 impl Recipe {

@@ -5,7 +5,7 @@ mod cues;
 mod encoder;
 mod network;
 
-use fakenews_neural::{Device, History};
+use fakenews_neural::{Device, History, LastLayer};
 use serde::{Deserialize, Serialize};
 
 use self::classical::FittedClassical;
@@ -18,6 +18,7 @@ use self::network::FittedNetwork;
 pub use self::network::{NetworkInput, NetworkMember, Words};
 use crate::Error;
 use crate::corpus::Corpus;
+use crate::explain::{LinearTerms, Telling};
 use crate::fit::Job;
 
 /// One model of a [`Recipe`](crate::Recipe).
@@ -98,6 +99,32 @@ pub(crate) trait Behaviour {
 
     /// The member on another device, or `None` if nothing would change.
     fn moved_to(&self, device: Device) -> Result<Option<Fitted>, Error>;
+
+    /// The last layer, if the member is a network.
+    fn last_layer(&self) -> Option<LastLayer> {
+        None
+    }
+
+    /// What that layer reads for each of the corpus's articles.
+    fn last_inputs(&self, _: &Corpus<'_>) -> Result<Vec<Vec<f32>>, Error> {
+        Ok(Vec::new())
+    }
+
+    /// The member with another last layer, if it has one.
+    fn with_last_layer(&self, _: &LastLayer) -> Result<Option<Fitted>, Error> {
+        Ok(None)
+    }
+
+    /// The terms of its log-odds of one class against another, for the corpus's one article. A
+    /// member without them is explained by occlusion.
+    fn terms(&self, _: &Corpus<'_>, _classes: [usize; 2]) -> Result<Option<LinearTerms>, Error> {
+        Ok(None)
+    }
+
+    /// Its strongest features for a class, if it keeps a weight for each.
+    fn telling(&self, _class: usize, _count: usize) -> Vec<Telling> {
+        Vec::new()
+    }
 
     /// Fails if the member cannot be trained further.
     fn check_further(&self) -> Result<(), Error> {

@@ -7,10 +7,11 @@ use std::fs;
 use std::path::Path;
 
 use fakenews_core::{Seed, write_atomically};
+use fakenews_features::shortcuts::Mask;
 use serde::{Deserialize, Serialize};
 
 pub use self::rows::{HeldOut, TrainingRows};
-use crate::{Error, Field, Member};
+use crate::{Abstention, Error, Field, Member};
 
 const MOST_MEMBERS: usize = 32;
 
@@ -33,12 +34,16 @@ pub struct Recipe {
     pub seed: Seed,
     /// The parts of each article that are read. Metadata never is: it tends to leak the label.
     pub fields: Vec<Field>,
+    /// Words, phrases and characters that no member sees, in training or afterwards. See [`Mask`].
+    pub mask: Vec<String>,
     /// Whether probabilities are calibrated on held-out rows.
     pub calibrate: bool,
     /// Whether a rare class is chosen from a lower probability, where that raises macro-F1.
     pub tune_threshold: bool,
     /// The least weight of any member in the fusion.
     pub least_weight: f64,
+    /// Which reasons make a verdict unsure.
+    pub unsure: Abstention,
     /// How rows are held out.
     pub held_out: HeldOut,
     /// What is done to the rows that models train on.
@@ -60,9 +65,11 @@ impl Recipe {
             name: name.into(),
             seed: Seed::default(),
             fields: vec![Field::Title, Field::Body],
+            mask: Vec::new(),
             calibrate: true,
             tune_threshold: true,
             least_weight: 0.0,
+            unsure: Abstention::default(),
             held_out: HeldOut::default(),
             training_rows: TrainingRows::default(),
             members: members.into_iter().map(Into::into).collect(),
@@ -151,6 +158,8 @@ impl Recipe {
         } else if !(0.0..=1.0 / self.members.len() as f64).contains(&self.least_weight) {
             return Err(Error::setting("least_weight", "lie between 0 and an even share"));
         }
+        Mask::new(&self.mask)?;
+        self.unsure.check()?;
         self.held_out.check()?;
         self.training_rows.check()?;
         self.members.iter().try_for_each(Member::check)

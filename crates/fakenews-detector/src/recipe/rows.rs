@@ -1,5 +1,6 @@
 use fakenews_data::{Balance, Outliers};
 use fakenews_text::augment::Augmentation;
+use fakenews_text::evasion::{Rates, Rewrite};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -43,17 +44,26 @@ pub struct TrainingRows {
     pub outliers: Option<Outliers>,
     /// Makes the classes the same size.
     pub balance: Option<Balance>,
+    /// Adds the title of each article as a row of its own, so that headlines can be judged too.
+    pub titles: bool,
     /// Adds this many rewritten copies of each article.
     pub augmented_copies: usize,
     /// How those copies are rewritten.
     pub augmentation: Augmentation,
+    /// Adds a copy of each article for each of these evasive rewrites.
+    pub rewrites: Vec<Rewrite>,
+    /// How much those change.
+    pub rewrite_rates: Rates,
 }
 
 impl TrainingRows {
     pub(super) fn check(&self) -> Result<(), Error> {
         if self.augmented_copies > 100 {
             return Err(Error::setting("training_rows.augmented_copies", "be at most 100"));
+        } else if self.rewrites.len() > 100 {
+            return Err(Error::setting("training_rows.rewrites", "list at most 100 rewrites"));
         }
+        self.rewrite_rates.check()?;
         Ok(self.augmentation.check()?)
     }
 }

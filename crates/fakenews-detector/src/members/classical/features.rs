@@ -17,27 +17,45 @@ use crate::{Error, Scope};
 /// The columns are those of each block in order, then the cues.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Features {
-    tokenizer: Tokenizer,
-    blocks: Vec<FittedNgrams>,
-    cues: Option<CueExtractor>,
+    pub(super) tokenizer: Tokenizer,
+    pub(super) blocks: Vec<FittedNgrams>,
+    pub(super) cues: Option<CueExtractor>,
     cue_weight: f32,
 }
 
 #[derive(Serialize, Deserialize)]
-struct FittedNgrams {
-    scope: Scope,
-    weight: f32,
-    columns: Columns,
+pub(super) struct FittedNgrams {
+    pub(super) scope: Scope,
+    pub(super) weight: f32,
+    pub(super) columns: Columns,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Columns {
+pub(super) enum Columns {
     Learned(Box<Vectorizer>),
     Hashed(HashingVectorizer),
 }
 
 impl Columns {
+    fn fit(
+        terms: &Terms,
+        texts: &[Tokens],
+        monitor: &Monitor,
+    ) -> Result<(Self, SparseMatrix), FeatureError> {
+        match terms {
+            Terms::Hashing(settings) => {
+                let columns = Self::Hashed(settings.clone().build()?);
+                let matrix = columns.transform(texts, monitor)?;
+                Ok((columns, matrix))
+            }
+            Terms::Tfidf(settings) => {
+                let (vectorizer, matrix) = settings.fit_transform(texts, monitor)?;
+                Ok((Self::Learned(vectorizer.into()), matrix))
+            }
+        }
+    }
+
     fn count(&self) -> usize {
         match self {
             Self::Learned(vectorizer) => vectorizer.column_count(),
@@ -85,26 +103,22 @@ impl Features {
         let (mut blocks, mut trainable, mut validation, mut no_terms) =
             (Vec::new(), Vec::new(), Vec::new(), None);
         for block in &member.ngrams {
-            let tokens = job.corpus.tokens(&tokenizer, block.scope)?;
-            let (known, unseen) = tokens.split_at(job.rows.trainable);
-            let (columns, matrix) = match &block.terms {
-                Terms::Hashing(settings) => {
-                    let columns = Columns::Hashed(settings.clone().build()?);
-                    let matrix = columns.transform(known, monitor)?;
-                    (columns, matrix)
+            let settings = (&member.cleaning, block.scope, &block.terms);
+            let counted = job.share_between_trials(settings, || {
+                let tokens = job.corpus.tokens(&tokenizer, block.scope)?;
+                let (known, unseen) = tokens.split_at(job.rows.trainable);
+                let (columns, known) = Columns::fit(&block.terms, known, monitor)?;
+                Ok((known, columns.transform(unseen, monitor)?, columns))
+            });
+            let (known, unseen, columns) = match counted {
+                Err(Error::Features(error @ FeatureError::NoTerms { .. })) => {
+                    no_terms = Some(error);
+                    continue;
                 }
-                Terms::Tfidf(settings) => match settings.fit_transform(known, monitor) {
-                    Err(error @ FeatureError::NoTerms { .. }) => {
-                        no_terms = Some(error);
-                        continue;
-                    }
-                    fitted => fitted.map(|(vectorizer, matrix)| {
-                        (Columns::Learned(vectorizer.into()), matrix)
-                    })?,
-                },
+                counted => counted?,
             };
-            trainable.push(matrix);
-            validation.push(columns.transform(unseen, monitor)?);
+            trainable.push(known);
+            validation.push(unseen);
             blocks.push(FittedNgrams { scope: block.scope, weight: block.weight, columns });
         }
         if let Some(error) = no_terms.filter(|_| blocks.is_empty()) {

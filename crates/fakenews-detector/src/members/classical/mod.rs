@@ -2,6 +2,7 @@
 
 mod features;
 mod settings;
+mod terms;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use super::{Behaviour, Fitted, Outcome};
 use crate::Error;
 use crate::calibration::Calibration;
 use crate::corpus::Corpus;
+use crate::explain::{LinearTerms, Telling};
 use crate::fit::Job;
 
 /// Trees give probabilities of exactly zero, which no calibration could raise.
@@ -167,6 +169,14 @@ impl Behaviour for FittedClassical {
 
     fn moved_to(&self, _: Device) -> Result<Option<Fitted>, Error> {
         Ok(None)
+    }
+
+    fn terms(&self, corpus: &Corpus<'_>, pair: [usize; 2]) -> Result<Option<LinearTerms>, Error> {
+        self.linear_terms(corpus, pair)
+    }
+
+    fn telling(&self, class: usize, count: usize) -> Vec<Telling> {
+        self.linear_telling(class, count)
     }
 
     fn check_further(&self) -> Result<(), Error> {
