@@ -28,19 +28,6 @@ impl Factor<'_> {
         self.shape
     }
 
-    #[cfg(feature = "transformer")]
-    pub(super) fn part(self, rows: Range<usize>, columns: Range<usize>) -> Self {
-        let values = &self.values[rows.start * self.strides[0] + columns.start * self.strides[1]..];
-        Self { values, shape: [rows.len(), columns.len()], ..self }
-    }
-
-    #[cfg(feature = "transformer")]
-    pub(super) fn flipped(mut self) -> Self {
-        self.shape.reverse();
-        self.strides.reverse();
-        self
-    }
-
     /// Whether the slice reaches the last value.
     fn is_whole(self) -> bool {
         let last = |axis: usize| (self.shape[axis] - 1) * self.strides[axis];
@@ -50,6 +37,32 @@ impl Factor<'_> {
     #[inline(always)]
     pub(super) fn at(self, row: usize, column: usize) -> f32 {
         self.values[row * self.strides[0] + column * self.strides[1]]
+    }
+}
+
+#[cfg(feature = "transformer")]
+impl<'a> Factor<'a> {
+    pub(super) fn part(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        let values = &self.values[rows.start * self.strides[0] + columns.start * self.strides[1]..];
+        Self { values, shape: [rows.len(), columns.len()], ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn flipped(self) -> Self {
+        let ([rows, columns], [down, across]) = (self.shape, self.strides);
+        Self { shape: [columns, rows], strides: [across, down], ..self }
+    }
+
+    /// Whether a row's values are adjacent. If not, a column's are.
+    #[inline(always)]
+    pub(super) fn is_by_rows(self) -> bool {
+        self.strides[1] == 1
+    }
+
+    /// A row of a matrix that is stored by rows.
+    #[inline(always)]
+    pub(super) fn row(self, row: usize) -> &'a [f32] {
+        &self.values[row * self.strides[0]..][..self.shape[1]]
     }
 }
 

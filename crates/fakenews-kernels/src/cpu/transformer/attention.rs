@@ -89,7 +89,7 @@ impl<'a> Heads<'a> {
     fn forward(&self) -> Dense {
         let mut output = Dense::scratch(self.queries.rows, self.width);
         let [tiles] = self.deal(&mut output, &self.attention.queries);
-        tiles.into_par_iter().enumerate().for_each(|(task, tile)| {
+        tiles.into_par_iter().enumerate().for_each(|(task, mut tile)| {
             let [queries, keys, values] = self.inputs(task);
             let mut weights = product(queries, keys.flipped());
             vectorised(
@@ -101,7 +101,7 @@ impl<'a> Heads<'a> {
                     }
                 },
             );
-            tile.fill(&product(weights.view().plain(), values));
+            tile.fill(weights.view().plain(), values);
         });
         output
     }
@@ -109,7 +109,7 @@ impl<'a> Heads<'a> {
     /// Writes the gradients of the queries, the keys and the values.
     fn backward(&self, gradient: View<'a>, [queries, keys, values]: [Vec<Tile<'_>>; 3]) {
         let tasks = (queries, keys, values).into_par_iter().enumerate();
-        tasks.for_each(|(task, (of_queries, of_keys, of_values))| {
+        tasks.for_each(|(task, (mut of_queries, mut of_keys, mut of_values))| {
             let [queries, keys, values] = self.inputs(task);
             let gradient = self.part(task, gradient, &self.attention.queries, 0);
             let mut weights = product(queries, keys.flipped());
@@ -130,9 +130,9 @@ impl<'a> Heads<'a> {
                     }
                 },
             );
-            of_queries.fill(&product(of_scores.view().plain(), keys));
-            of_keys.fill(&product(of_scores.view().transposed(), queries));
-            of_values.fill(&product(weights.view().transposed(), gradient));
+            of_queries.fill(of_scores.view().plain(), keys);
+            of_keys.fill(of_scores.view().transposed(), queries);
+            of_values.fill(weights.view().transposed(), gradient);
         });
     }
 }

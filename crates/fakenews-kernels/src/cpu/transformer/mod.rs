@@ -3,5 +3,6 @@
 mod attention;
 mod functions;
 mod normalization;
+mod panels;
 mod projection;
 mod tiles;

@@ -1,7 +1,7 @@
 use rayon::prelude::*;
 
 use super::functions::gelu;
-use super::tiles::{Tile, product, tiles};
+use super::tiles::{Tile, tiles};
 use crate::Projection;
 use crate::cpu::dense::{Dense, View};
 use crate::cpu::product::{Factor, sum_over_blocks};
@@ -17,40 +17,33 @@ fn grid(matrix: &mut Dense) -> Vec<Tile<'_>> {
     tiles(matrix, (0..bands).map(|band| band * rows / bands..(band + 1) * rows / bands), COLUMNS)
 }
 
-/// One tile's share of `left · right`.
-fn share(tile: &Tile<'_>, left: Factor<'_>, right: Factor<'_>) -> Dense {
+/// Writes one tile of `left · right`.
+fn fill_share(tile: &mut Tile<'_>, left: Factor<'_>, right: Factor<'_>) {
     let depth = 0..left.shape()[1];
-    product(left.part(tile.rows.clone(), depth.clone()), right.part(depth, tile.columns.clone()))
+    tile.fill(left.part(tile.rows.clone(), depth.clone()), right.part(depth, tile.columns.clone()));
 }
 
 fn threaded_product(left: Factor<'_>, right: Factor<'_>) -> Dense {
     let mut result = Dense::scratch(left.shape()[0], right.shape()[1]);
-    grid(&mut result).into_par_iter().for_each(|tile| {
-        let values = share(&tile, left, right);
-        tile.fill(&values);
-    });
+    grid(&mut result).into_par_iter().for_each(|mut tile| fill_share(&mut tile, left, right));
     result
 }
 
 impl Projection {
     /// Adds the bias to one line of sums and applies the activation, keeping its slopes if asked.
     #[inline(always)]
-    fn finish(self, sums: &[f32], bias: &[f32], results: &mut [f32], slopes: Option<&mut [f32]>) {
-        let places = results.iter_mut().zip(sums.iter().zip(bias).map(|(sum, bias)| sum + bias));
+    fn finish(self, sums: &mut [f32], bias: &[f32], slopes: Option<&mut [f32]>) {
+        add_scaled(sums, 1.0, bias);
         match (self, slopes) {
-            (Self::Plain, _) => {
-                for (result, sum) in places {
-                    *result = sum;
-                }
-            }
+            (Self::Plain, _) => {}
             (Self::Gelu, None) => {
-                for (result, sum) in places {
-                    *result = gelu(sum).0;
+                for sum in sums {
+                    *sum = gelu(*sum).0;
                 }
             }
             (Self::Gelu, Some(slopes)) => {
-                for ((result, sum), slope) in places.zip(slopes) {
-                    (*result, *slope) = gelu(sum);
+                for (sum, slope) in sums.iter_mut().zip(slopes) {
+                    (*sum, *slope) = gelu(*sum);
                 }
             }
         }
@@ -78,15 +71,15 @@ impl Kernel<3> for Projection {
         let tasks: Vec<_> =
             grid(&mut output).into_iter().map(|tile| (tile, slope_tiles.next())).collect();
         drop(slope_tiles);
-        tasks.into_par_iter().for_each(|(tile, mut slopes)| {
-            let sums = share(&tile, input.plain(), weights.plain());
+        tasks.into_par_iter().for_each(|(mut tile, mut slopes)| {
+            fill_share(&mut tile, input.plain(), weights.plain());
             let bias = &bias.values[tile.columns];
             vectorised(
                 #[inline(always)]
                 || {
-                    for (row, results) in tile.lines.into_iter().enumerate() {
+                    for (row, sums) in tile.lines.into_iter().enumerate() {
                         let slopes = slopes.as_mut().map(|slopes| &mut *slopes.lines[row]);
-                        self.finish(sums.view().row(row), bias, results, slopes);
+                        self.finish(sums, bias, slopes);
                     }
                 },
             );

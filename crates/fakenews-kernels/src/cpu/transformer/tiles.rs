@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::panels::multiply;
 use crate::cpu::dense::Dense;
-use crate::cpu::product::{Factor, Output, multiply};
+use crate::cpu::product::Factor;
 
 pub(super) struct Tile<'a> {
     pub(super) rows: Range<usize>,
@@ -36,15 +37,15 @@ pub(super) fn tiles(
 
 /// `left · right`, on this thread.
 pub(super) fn product(left: Factor<'_>, right: Factor<'_>) -> Dense {
-    let mut result = Dense::scratch(left.shape()[0], right.shape()[1]);
-    multiply(result.values_mut(), Output::Replace, left, right);
+    let columns = right.shape()[1];
+    let mut result = Dense::scratch(left.shape()[0], columns);
+    multiply(&mut Vec::from_iter(result.values_mut().chunks_exact_mut(columns)), left, right);
     result
 }
 
 impl Tile<'_> {
-    pub(super) fn fill(self, values: &Dense) {
-        for (row, line) in self.lines.into_iter().enumerate() {
-            line.copy_from_slice(values.view().row(row));
-        }
+    /// Writes `left · right`, which has the tile's shape.
+    pub(super) fn fill(&mut self, left: Factor<'_>, right: Factor<'_>) {
+        multiply(&mut self.lines, left, right);
     }
 }
