@@ -55,7 +55,8 @@ mod with_the_feature {
     }
 
     fn recipe(folder: &TempDir, mode: EncoderMode) -> Recipe {
-        let training = Training { learning_rate: 2e-2, max_epochs: 12, ..mode.training() };
+        let max_epochs = if mode == EncoderMode::Frozen { 100 } else { 12 };
+        let training = Training { learning_rate: 2e-2, max_epochs, ..mode.training() };
         let member =
             EncoderMember { mode, max_tokens: 10, training: Some(training), ..Default::default() };
         let mut recipe = Recipe::new("tiny", [member]).with_encoder(name(folder));
@@ -104,7 +105,10 @@ mod with_the_feature {
         assert_eq!(share("1 2 3 4 5 meets the meets"), share("1 2 3 4 5 meet meets"));
         assert!(share(&"語".repeat(100_000)).is_finite());
 
-        assert_eq!(share("a mir\u{430}\u{441}le c\u{200b}u\u{ad}r\u{ff45}"), share("a miracle cure"));
+        assert_eq!(
+            share("a mir\u{430}\u{441}le c\u{200b}u\u{ad}r\u{ff45}"),
+            share("a miracle cure")
+        );
         assert_ne!(share("a miracle curd"), share("a miracle cure"));
     }
 

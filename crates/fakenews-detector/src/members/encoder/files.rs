@@ -71,7 +71,10 @@ impl PretrainedEncoder {
 
 impl fmt::Debug for PretrainedEncoder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("PretrainedEncoder").field("name", &self.name).finish_non_exhaustive()
+        formatter
+            .debug_struct("PretrainedEncoder")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 

@@ -13,8 +13,8 @@ mod subwords;
 
 #[cfg(not(feature = "transformer"))]
 pub(crate) use absent::FittedEncoder;
-pub use settings::EncoderMember;
 #[cfg(feature = "transformer")]
 pub use files::PretrainedEncoder;
 #[cfg(feature = "transformer")]
 pub(crate) use fitted::FittedEncoder;
+pub use settings::EncoderMember;

@@ -30,7 +30,8 @@ impl Subwords {
         lowercase: bool,
         strip_accents: Option<bool>,
     ) -> Result<Self> {
-        let mut tokenizer = Tokenizer::new(WordPiece::builder().vocab(WordPiece::read_bytes(lines)?).build()?);
+        let mut tokenizer =
+            Tokenizer::new(WordPiece::builder().vocab(WordPiece::read_bytes(lines)?).build()?);
         let special = |token: &str| match tokenizer.token_to_id(token) {
             Some(id) => Ok((token.to_owned(), id)),
             None => Err(format!("the token {token} is missing")),

@@ -38,7 +38,9 @@ def write(
         centre = float("norm.weight" in key.lower())
         values.copy_((torch.randn_like(values) * 0.4 + centre).to(dtype))
         if old_names:
-            key = key.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
+            key = key.replace("Norm.weight", "Norm.gamma").replace(
+                "Norm.bias", "Norm.beta"
+            )
         stored[prefix + key] = values.to(dtype)
     outputs = [model(torch.tensor([ids])) for ids in SAMPLES]
     expected = {
@@ -56,6 +58,13 @@ if __name__ == "__main__":
     torch.manual_seed(0)
     torch.set_grad_enabled(False)
     write("minilm", transformers.BertConfig(**BERT), torch.float32)
-    write("bert", transformers.BertConfig(**BERT), torch.float32, "bert.", old_names=True)
-    write("distilbert", transformers.DistilBertConfig(**DISTILBERT), torch.float16, "distilbert.")
+    write(
+        "bert", transformers.BertConfig(**BERT), torch.float32, "bert.", old_names=True
+    )
+    write(
+        "distilbert",
+        transformers.DistilBertConfig(**DISTILBERT),
+        torch.float16,
+        "distilbert.",
+    )
     write("roberta", transformers.RobertaConfig(**ROBERTA), torch.bfloat16, "roberta.")
