@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use fakenews::prelude::*;
+use fakenews::study::tuning::Refinement;
 use support::{ProgressBar, ReadFlags, TrainFlags, print_result};
 
 /// Trains a detector and saves it as one file.
@@ -29,6 +30,9 @@ struct Arguments {
     /// Save each network's state here after every epoch, and resume from it
     #[arg(long, value_name = "FOLDER")]
     checkpoints: Option<PathBuf>,
+    /// Let MFWO move each network's last layer, where that clearly lowers the loss on --valid
+    #[arg(long, requires = "valid")]
+    refine: bool,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -55,11 +59,17 @@ fn run(arguments: Arguments) -> Result<()> {
     let bar = ProgressBar::default();
     let mut options = FitOptions::default().device(training.device).monitor(bar.monitor());
     (options.validation, options.checkpoints) = (valid.as_ref(), arguments.checkpoints.as_deref());
-    let detector = match earlier {
+    let mut detector = match earlier {
         Some(earlier) => earlier.train_further(&data, &options)?,
         None => recipe.fit_with(&data, &options)?,
     };
-    drop(bar);
     detector.save(out)?;
+    if let Some(valid) = valid.as_ref().filter(|_| arguments.refine) {
+        let refined = Refinement::default().apply(&detector, valid, &options.monitor)?;
+        support::note(&refined);
+        detector = refined.detector;
+        detector.save(out)?;
+    }
+    drop(bar);
     print_result(detector.summary(), arguments.json)
 }

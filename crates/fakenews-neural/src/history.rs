@@ -22,6 +22,11 @@ pub struct Epoch {
     pub learning_rate: f32,
 }
 
+impl Epoch {
+    /// The stage under which a monitor is told each epoch's number and its validation loss.
+    pub const VALIDATED: &'static str = "validation";
+}
+
 /// Why training ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -23,12 +23,14 @@
 mod device;
 mod error;
 mod history;
+mod last_layer;
 mod sample;
 mod settings;
 
 pub use device::Device;
 pub use error::Error;
 pub use history::{Epoch, History, Scores, StopReason};
+pub use last_layer::LastLayer;
 pub use sample::Sample;
 pub use settings::{
     Activation, Architecture, Blueprint, Criterion, EmbeddingSettings, EncoderBlueprint, EncoderMode, GaussianSettings, Head,

@@ -120,9 +120,18 @@ pub fn probabilities<B: FusedBackend, M: Model<B>>(
     model: &M,
     samples: &[Sample],
 ) -> Result<Vec<Vec<f64>>, Error> {
+    rows_of(model, samples, M::forward)?.iter().map(|logits| softmax(logits)).collect()
+}
+
+/// Each sample's row of what `forward` gives in prediction.
+pub(crate) fn rows_of<B: FusedBackend, M: Model<B>>(
+    model: &M,
+    samples: &[Sample],
+    forward: fn(&M, &[&Sample], &mut Pass<B>) -> Matrix<B>,
+) -> Result<Vec<Vec<f32>>, Error> {
     check_samples(model, samples)?;
-    let forward = |batch: &[&Sample]| model.forward(batch, &mut Pass::predicting());
-    in_batches(samples, M::PREDICTION_STEPS, forward).iter().map(|logits| softmax(logits)).collect()
+    let forward = |batch: &[&Sample]| forward(model, batch, &mut Pass::predicting());
+    Ok(in_batches(samples, M::PREDICTION_STEPS, forward))
 }
 
 /// Each sample's row of what `forward` gives for its batch.

@@ -110,6 +110,11 @@ impl<P: Plan> Network<P> {
     pub fn probabilities(&self, samples: &[Sample]) -> Result<Vec<Vec<f64>>, Error> {
         self.module.probabilities(samples)
     }
+
+    /// What the [last layer](Self::last_layer) reads for each sample, in order.
+    pub fn last_inputs(&self, samples: &[Sample]) -> Result<Vec<Vec<f32>>, Error> {
+        self.module.last_inputs(samples)
+    }
 }
 
 impl<P: Plan> fmt::Debug for Network<P> {
@@ -162,6 +167,7 @@ pub trait Erased: Send + Sync {
     fn weights(&self) -> Weights;
     fn parameter_count(&self) -> usize;
     fn probabilities(&self, samples: &[Sample]) -> Result<Vec<Vec<f64>>, Error>;
+    fn last_inputs(&self, samples: &[Sample]) -> Result<Vec<Vec<f32>>, Error>;
     fn fit(&self, training: &Training, run: &Run<'_>) -> Result<(Arc<dyn Erased>, History), Error>;
 }
 
@@ -176,6 +182,10 @@ impl<B: FusedBackend> Erased for TextNetwork<B> {
 
     fn probabilities(&self, samples: &[Sample]) -> Result<Vec<Vec<f64>>, Error> {
         crate::probabilities(self, samples)
+    }
+
+    fn last_inputs(&self, samples: &[Sample]) -> Result<Vec<Vec<f32>>, Error> {
+        crate::model::rows_of(self, samples, Self::encode)
     }
 
     fn fit(&self, training: &Training, run: &Run<'_>) -> Result<(Arc<dyn Erased>, History), Error> {

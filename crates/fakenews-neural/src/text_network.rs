@@ -49,6 +49,21 @@ impl<B: FusedBackend> TextNetwork<B> {
         Ok(Self { embedding, path, regions, decoder, hidden, output, blueprint: blueprint.clone() })
     }
 
+    /// The vector `[samples, inputs]` that the last layer reads for each of one or more samples.
+    pub fn encode(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Matrix<B> {
+        let steps = self.embedding.forward(batch, pass);
+        let regions = self.decode_regions(batch, &steps, pass);
+        let pooled = self.path.forward(steps, pass);
+        let features = (self.blueprint.features > 0).then(|| {
+            let values = batch.iter().flat_map(|sample| sample.features()).copied().collect();
+            matrix(values, self.blueprint.features, &pooled.device())
+        });
+        let joined = crate::layers::side_by_side(
+            [pooled].into_iter().chain(regions).chain(features).collect(),
+        );
+        self.hidden.iter().fold(joined, |values, layer| layer.forward(values))
+    }
+
     /// The decoder's vector `[samples, decoder]`, where the network has regions.
     fn decode_regions(
         &self,
@@ -74,17 +89,7 @@ impl<B: FusedBackend> Model<B> for TextNetwork<B> {
     }
 
     fn forward(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Matrix<B> {
-        let steps = self.embedding.forward(batch, pass);
-        let regions = self.decode_regions(batch, &steps, pass);
-        let pooled = self.path.forward(steps, pass);
-        let features = (self.blueprint.features > 0).then(|| {
-            let values = batch.iter().flat_map(|sample| sample.features()).copied().collect();
-            matrix(values, self.blueprint.features, &pooled.device())
-        });
-        let joined = crate::layers::side_by_side(
-            [pooled].into_iter().chain(regions).chain(features).collect(),
-        );
-        let hidden = self.hidden.iter().fold(joined, |values, layer| layer.forward(values));
+        let hidden = self.encode(batch, pass);
         self.output.forward(pass.dropout(hidden, self.blueprint.architecture.head.dropout))
     }
 }

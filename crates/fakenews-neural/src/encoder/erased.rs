@@ -42,6 +42,10 @@ impl<B: FusedBackend> Erased for Encoder<B> {
         rayon::scope(|_| crate::probabilities(self, samples))
     }
 
+    fn last_inputs(&self, samples: &[Sample]) -> Result<Vec<Vec<f32>>, Error> {
+        crate::model::rows_of(self, samples, Self::encode)
+    }
+
     fn fit(&self, training: &Training, run: &Run<'_>) -> Result<(Arc<dyn Erased>, History), Error> {
         let (encoder, history) = match self.blueprint.mode {
             EncoderMode::FineTuned => {

@@ -103,6 +103,10 @@ impl<B: FusedBackend> Trainer<'_, B> {
                 checkpoint
                     .write(&self.course, [&Weights::of(&model), &best, &self.optimizer.saved()])?;
             }
+            if let Some(Scores { loss, .. }) = epoch.validation {
+                let (done, total) = (self.course.history.epochs.len(), self.training.max_epochs);
+                self.run.monitor.report(Progress::new(Epoch::VALIDATED, done, total).with_loss(loss))?;
+            }
         }
         Ok((best.load_into(model)?.valid(), self.course.history))
     }

@@ -1,4 +1,6 @@
-use fakenews_neural::{Device, EncoderBlueprint, EncoderMode, Network, Sample, Training};
+use fakenews_neural::{
+    Device, EncoderBlueprint, EncoderMode, LastLayer, Network, Sample, Training,
+};
 use fakenews_text::Tokenizer;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -88,6 +90,19 @@ impl Behaviour for FittedEncoder {
         }
         let (blueprint, weights) = (self.network.blueprint().clone(), self.network.weights());
         Ok(Some(self.with_network(Network::from_weights(blueprint, &weights, device)?)))
+    }
+
+    fn last_layer(&self) -> Option<LastLayer> {
+        Some(self.network.last_layer())
+    }
+
+    fn last_inputs(&self, corpus: &Corpus<'_>) -> Result<Vec<Vec<f32>>, Error> {
+        let samples = self.samples(corpus, &Vec::from_iter(0..corpus.len()))?;
+        Ok(self.network.last_inputs(&samples)?)
+    }
+
+    fn with_last_layer(&self, layer: &LastLayer) -> Result<Option<Fitted>, Error> {
+        Ok(Some(self.with_network(self.network.with_last_layer(layer)?)))
     }
 
     fn train_further(&self, job: &Job<'_>) -> Result<Fitted, Error> {

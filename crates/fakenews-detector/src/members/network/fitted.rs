@@ -1,5 +1,5 @@
 use fakenews_features::vectors::WordVectors;
-use fakenews_neural::{Device, Network, Training};
+use fakenews_neural::{Device, LastLayer, Network, Training};
 use serde::{Deserialize, Serialize};
 
 use super::reader::{Reader, Steps};
@@ -98,6 +98,20 @@ impl Behaviour for FittedNetwork {
             device,
         )?;
         Ok(Some(self.with_network(network)))
+    }
+
+    fn last_layer(&self) -> Option<LastLayer> {
+        Some(self.network.last_layer())
+    }
+
+    fn last_inputs(&self, corpus: &Corpus<'_>) -> Result<Vec<Vec<f32>>, Error> {
+        let cues = cues::measure(self.reader.cues.as_ref(), corpus)?;
+        let samples = self.reader.samples(corpus, &cues, &Vec::from_iter(0..corpus.len()))?;
+        Ok(self.network.last_inputs(&samples)?)
+    }
+
+    fn with_last_layer(&self, layer: &LastLayer) -> Result<Option<Fitted>, Error> {
+        Ok(Some(self.with_network(self.network.with_last_layer(layer)?)))
     }
 
     fn train_further(&self, job: &Job<'_>) -> Result<Fitted, Error> {
