@@ -5,6 +5,7 @@ use fakenews_metrics::{ClassCounts, log_loss};
 use fakenews_neural::History;
 use serde::{Deserialize, Serialize};
 
+use super::ShortcutWarning;
 use crate::Error;
 use crate::decision::Decision;
 
@@ -26,6 +27,8 @@ pub struct Summary {
     pub members: Vec<MemberSummary>,
     /// The number of rows that were [learned afterwards](crate::Detector::train_further).
     pub further_rows: usize,
+    /// Set if one shortcut in the data explains most of the score.
+    pub shortcut_warning: Option<ShortcutWarning>,
 }
 
 /// What became of one member.
@@ -100,6 +103,9 @@ impl fmt::Display for Summary {
                 writeln!(formatter, "         alone: {}", member.held_out)?;
             }
         }
-        write!(formatter, "on {} held-out rows: {}", self.held_out.rows, self.held_out)
+        write!(formatter, "on {} held-out rows: {}", self.held_out.rows, self.held_out)?;
+        self.shortcut_warning
+            .iter()
+            .try_for_each(|warning| write!(formatter, "\nwarning: {warning}"))
     }
 }

@@ -21,7 +21,7 @@ impl Scan<'_> {
 
     /// The column as a shortcut, if it is one. An empty value is a missing one.
     ///
-    /// Each row is labelled by the other rows with its value, so a value that is seen once tells
+    /// Each row is labelled by the other rows with its value, so an identifier tells
     /// nothing. A web address counts as its host. Numbers are also tried against a threshold,
     /// unless they are whole and nearly all different, as identifiers are.
     pub fn column(&self, name: &str, values: &[&str]) -> Result<Option<Shortcut>, FeatureError> {
@@ -47,7 +47,11 @@ impl Scan<'_> {
     fn by_value(&self, name: &str, groups: &BTreeMap<&str, Vec<usize>>) -> Option<Shortcut> {
         let classes = self.totals.len();
         let (mut confusion, mut usual) = (vec![vec![0; classes]; classes], Vec::new());
-        for (&value, labels) in groups {
+        // Values that are seen once form one group, since only their presence can tell anything.
+        let (single, repeated): (Vec<_>, Vec<_>) = groups.iter().partition(|it| it.1.len() == 1);
+        let single: Vec<_> = single.into_iter().map(|(_, labels)| labels[0]).collect();
+        let repeated = repeated.into_iter().map(|(&value, labels)| (Some(value), labels));
+        for (value, labels) in repeated.chain([(None, &single)]).filter(|it| !it.1.is_empty()) {
             let mut counts = vec![0; classes];
             labels.iter().for_each(|&label| counts[label] += 1);
             for label in (0..classes).filter(|&label| counts[label] > 0) {
@@ -61,9 +65,10 @@ impl Scan<'_> {
         let table = Table::confusion(confusion, &self.totals);
         table.is_shortcut(USUAL_COLUMNS).then(|| {
             usual.sort_unstable();
-            let case = |&(_, value, class): &(_, &str, usize)| match value {
-                "" => format!("{} if it is missing", self.classes[class]),
-                _ => {
+            let case = |&(_, value, class): &(_, Option<&str>, usize)| match value {
+                None => format!("{} if no other row has its value", self.classes[class]),
+                Some("") => format!("{} if it is missing", self.classes[class]),
+                Some(value) => {
                     format!("{} if it is {value:?}", self.classes[class], value = shortened(value))
                 }
             };

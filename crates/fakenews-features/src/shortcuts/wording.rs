@@ -88,7 +88,7 @@ impl Scan<'_> {
     ) -> Shortcut {
         let pattern = lead.written(texts);
         let kind = match lead.places[0].tokens.len() {
-            _ if lead.is_character() => ShortcutKind::Character,
+            _ if pattern.parse().is_ok_and(is_notable) => ShortcutKind::Character,
             1 => ShortcutKind::Token,
             _ => ShortcutKind::Phrase,
         };
