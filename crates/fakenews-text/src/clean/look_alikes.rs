@@ -133,6 +133,7 @@ fn settle(text: &str, words: &mut [Word]) {
     };
     let disguised = words.iter().any(is_disguised);
     let roughly_disguised = words.iter().any(|word| word.has_near_twin && is_disguised(word));
+    let any_mixed = words.iter().any(|word| word.mixes_scripts);
     let mut natives = HashMap::<Script, usize>::new();
     for word in words.iter_mut() {
         match word.reading {
@@ -163,7 +164,7 @@ fn settle(text: &str, words: &mut [Word]) {
                 // With no other word to go by: small Cyrillic twins spell few real words, but
                 // capitals and Greek twins spell many.
                 let is_small = || text[word.range.clone()].contains(char::is_lowercase);
-                latins == 0 && !(script == Script::Cyrillic && is_small())
+                latins == 0 && !any_mixed && !(script == Script::Cyrillic && is_small())
             };
             word.reading = if is_native { Reading::Native(script) } else { Reading::Latin };
         }
