@@ -1,5 +1,6 @@
 //! Questions about data and recipes.
 
 pub mod audit;
+pub mod report;
 pub mod robustness;
 pub mod tuning;

@@ -1,0 +1,59 @@
+use std::fmt;
+
+use super::escape::{markup, plain};
+
+/// Rows of cells under a header. Columns of numbers are set to the right.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    header: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// A table with these columns, and no rows yet.
+    pub fn new(header: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { header: header.into_iter().map(Into::into).collect(), rows: Vec::new() }
+    }
+
+    /// Adds a row, which is cut or padded to the header's length.
+    pub fn row(&mut self, cells: impl IntoIterator<Item: Into<String>>) {
+        let cells = cells.into_iter().map(Into::into).chain(std::iter::repeat(String::new()));
+        self.rows.push(cells.take(self.header.len()).collect());
+    }
+
+    fn numeric_columns(&self) -> Vec<bool> {
+        let is_number = |cell: &str| cell.chars().all(|it| "0123456789.,%-–()[] ".contains(it));
+        let is_numeric = |column: usize| self.rows.iter().all(|row| is_number(&row[column]));
+        (0..self.header.len()).map(|column| column > 0 && is_numeric(column)).collect()
+    }
+
+    pub(super) fn to_html(&self) -> String {
+        let numeric = self.numeric_columns();
+        let line = |tag: &str, cells: &[String]| {
+            let cell = |(cell, &numeric): (&String, _)| {
+                let class = if numeric { " class=\"number\"" } else { "" };
+                format!("<{tag}{class}>{}</{tag}>", markup(cell))
+            };
+            format!("<tr>{}</tr>\n", cells.iter().zip(&numeric).map(cell).collect::<String>())
+        };
+        let body: String = self.rows.iter().map(|row| line("td", row)).collect();
+        format!("<table><thead>{}</thead><tbody>{body}</tbody></table>", line("th", &self.header))
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows = || [&self.header].into_iter().chain(&self.rows);
+        let width = |column: usize| rows().map(|row| row[column].chars().count()).max();
+        let widths: Vec<_> = (0..self.header.len()).filter_map(width).collect();
+        let numeric = self.numeric_columns();
+        let line = |row: &Vec<String>| {
+            let cell = |(column, cell): (usize, &String)| {
+                let padding = " ".repeat(widths[column] - cell.chars().count());
+                if numeric[column] { padding + &plain(cell) } else { plain(cell) + &padding }
+            };
+            row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+        };
+        formatter.write_str(&rows().map(line).collect::<Vec<_>>().join("\n"))
+    }
+}

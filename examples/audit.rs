@@ -1,0 +1,61 @@
+//! Looks for shortcuts, duplicates and wrong labels in a data set.
+//!
+//! ```text
+//! cargo run --release --example audit -- train.csv --against test.csv --html audit.html
+//! ```
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use fakenews::study::audit::{Audit, AuditOptions};
+use support::{ProgressBar, ReadFlags, print_result};
+
+/// Looks for shortcuts, duplicates and wrong labels in a data set.
+#[derive(Parser)]
+struct Arguments {
+    /// Labelled articles: a file, or NAME:FOLDER for a benchmark
+    data: PathBuf,
+    /// Also look for DATA's articles in these
+    #[arg(long, value_name = "DATA")]
+    against: Option<PathBuf>,
+    /// Also write the report, with plots, as one page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Hide a word, phrase or character first, as a recipe's mask does; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    mask: Vec<String>,
+    /// Divides the rows for the check of the labels
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print JSON in place of text
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: ReadFlags,
+}
+
+fn main() -> ExitCode {
+    support::main(run)
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { data, against, html, reading, .. } = &arguments;
+    if let Some(html) = html {
+        support::check_output(html, [data].into_iter().chain(against).map(Path::new))?;
+    }
+    let data = reading.dataset(data)?;
+    let against = against.as_ref().map(|against| reading.dataset(against)).transpose()?;
+
+    let (bar, mut options) = (ProgressBar::default(), AuditOptions::default());
+    (options.against, options.mask) = (against.as_ref(), &arguments.mask);
+    (options.seed, options.monitor) = (arguments.seed.into(), bar.monitor());
+    let audit = Audit::with(&data, &options)?;
+    drop(bar);
+    if let Some(html) = html {
+        fakenews::write_atomically(html, audit.page().to_html().as_bytes())
+            .with_context(|| html.display().to_string())?;
+    }
+    print_result(&audit, arguments.json)
+}
