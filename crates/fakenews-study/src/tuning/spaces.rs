@@ -163,7 +163,10 @@ fn classifier(classifier: &Classifier) -> Vec<Parameter> {
     let leaves = || sizes("min_samples_leaf", [1, 2, 4, 8, 16]);
     match classifier {
         Classifier::Logistic(_) => vec![Parameter::log_float("c", 0.1, 1000.0)],
-        Classifier::LinearSvm(_) => vec![Parameter::log_float("c", 0.01, 30.0)],
+        Classifier::LinearSvm(svm) => {
+            let power = (svm.bayes_power > 0.0).then(|| Parameter::float("bayes_power", 0.0, 1.0));
+            [Parameter::log_float("c", 0.01, 30.0)].into_iter().chain(power).collect()
+        }
         Classifier::PassiveAggressive(_) => vec![Parameter::log_float("c", 0.001, 10.0)],
         Classifier::NaiveBayes(_) => vec![Parameter::log_float("alpha", 0.003, 3.0)],
         Classifier::RbfSvm(_) => {
