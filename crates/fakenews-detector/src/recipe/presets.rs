@@ -6,7 +6,7 @@ use fakenews_classical::{
 };
 use fakenews_data::Outliers;
 use fakenews_features::cues::{Cues, Group};
-use fakenews_features::{TermFrequency, TfIdf, VocabularySettings};
+use fakenews_features::{Norm, TermFrequency, TfIdf, VocabularySettings};
 use fakenews_neural::{
     Activation, Architecture, Criterion, GaussianSettings, LayerSettings, Pooling, Regions,
     Schedule, Training,
@@ -97,6 +97,10 @@ fn forest_grid() -> Vec<Classifier> {
 }
 
 fn fast() -> ClassicalMember {
+    let svm = |c| {
+        let plain = LinearSvm { c, tolerance: 0.01, calibrate: false, ..LinearSvm::default() };
+        Classifier::LinearSvm(LinearSvm { bayes_power: 0.5, ..plain })
+    };
     let block = |scope, weight, tfidf: TfIdf, most| Ngrams {
         scope,
         weight,
@@ -109,7 +113,7 @@ fn fast() -> ClassicalMember {
             block(Scope::Title, 0.5, TfIdf::words(1, 2).with_min_df(2), 50_000),
         ],
         cues: Some(Cues::default()),
-        classifiers: logistic_grid(&[0.5, 3.0, 20.0, 100.0]),
+        classifiers: [0.03, 0.2, 1.5].map(svm).into(),
         ..ClassicalMember::default()
     }
 }
@@ -157,20 +161,25 @@ fn best() -> Recipe {
 /// A published model chooses the likeliest class, and trains once beside one validation set.
 fn published(member: impl Into<Member>) -> Recipe {
     let mut recipe = Recipe { tune_threshold: false, ..Recipe::new("", [member]) };
-    recipe.held_out.cross_fit_below = 100;
+    (recipe.held_out.share, recipe.held_out.cross_fit_below) = (0.1, 100);
     recipe
 }
 
 fn paper_000(regions: Option<Regions>) -> Recipe {
-    let mut recipe = published(NetworkMember {
+    let words = Words { scale_by_tfidf: true, subword_rows: 16_384, ..Words::default() };
+    let groups = vec![Group::Lexicon, Group::Style, Group::Length];
+    let mut architecture = Architecture { regions, ..Architecture::lstm_cgpnn() };
+    // The paper's random removal of words, drawn anew in each epoch.
+    architecture.embedding.step_dropout = 0.3;
+    let recipe = published(NetworkMember {
         cleaning: Cleaning::paper_000(),
         scope: Scope::Article,
-        input: NetworkInput::Words(Words { scale_by_tfidf: true, ..Words::default() }),
-        cues: Some(Cues { groups: vec![Group::Lexicon, Group::Style], ..Cues::default() }),
-        architecture: Architecture { regions, ..Architecture::lstm_cgpnn() },
+        input: NetworkInput::Words(words),
+        cues: Some(Cues { groups, ..Cues::default() }),
+        architecture,
+        training: Training { averaging_epochs: 1.0, ..Training::default() },
         ..NetworkMember::default()
     });
-    recipe.training_rows.augmented_copies = 1;
     recipe.fields([Field::Title, Field::Body, Field::Comments])
 }
 
@@ -218,7 +227,7 @@ fn tfidf_cnn() -> Recipe {
     let layers = vec![
         LayerSettings::Convolution {
             widths: vec![3],
-            filters: 8,
+            filters: 4,
             activation: Activation::Identity,
         },
         LayerSettings::BatchNorm,
@@ -228,7 +237,8 @@ fn tfidf_cnn() -> Recipe {
     let mut architecture = Architecture::new(1, layers, Pooling::Flatten);
     architecture.embedding.initial_range = 1.0;
     architecture.head.dropout = 0.3;
-    paper_001_network(NetworkInput::Signal(paper_001_terms()), architecture)
+    let terms = TfIdf { tf: TermFrequency::Sublinear, norm: Norm::L2, ..paper_001_terms() };
+    paper_001_network(NetworkInput::Signal(terms), architecture)
 }
 
 fn tfidf_lstm() -> Recipe {

@@ -21,18 +21,27 @@ struct Cell<B: Backend> {
 
 impl<B: FusedBackend> Lstm<B> {
     /// A layer that reads `channels` values at each step.
+    ///
+    /// With a `memory`, the units start as running means over spans from one step to that many
+    /// (after Tallec and Ollivier, ICLR 2018), so that the last state still knows how a long text
+    /// began. Without one, each forget gate starts with a bias of one.
     pub fn new(
         channels: usize,
         units: usize,
         peepholes: bool,
         bidirectional: bool,
+        memory: Option<usize>,
         initializer: &mut Initializer<B>,
     ) -> Result<Self, Error> {
         let cell = |_| {
             let weights = initializer.glorot(channels, 4 * units)?;
-            // The forget gate starts open, so that early gradients reach far back.
-            let bias =
-                initializer.parameter([4 * units], |place, _| f32::from(place / units == 1))?;
+            let bias = initializer.parameter([4 * units], |place, _| {
+                let forget = match memory {
+                    Some(steps) => (steps as f32).ln() * (place % units) as f32 / units as f32,
+                    None => 1.0,
+                };
+                [if memory.is_some() { -forget } else { 0.0 }, forget, 0.0, 0.0][place / units]
+            })?;
             Ok(Cell {
                 input: Dense { weights, bias, activation: Activation::Identity },
                 recurrent: initializer.glorot(units, 4 * units)?,

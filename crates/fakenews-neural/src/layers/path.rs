@@ -8,6 +8,8 @@ use fakenews_kernels::{FusedBackend, Gather, Matrix, MaxPool};
 use super::{BatchNorm, Convolution, GaussianPerceptrons, Initializer, Lstm, Steps, activate};
 use crate::{Error, LayerSettings, Pass, Pooling};
 
+const LONGEST_MEMORY: usize = 1000;
+
 /// The size of a layer's input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
@@ -44,14 +46,22 @@ impl<B: FusedBackend> Layer<B> {
     fn new(
         shape: &mut Shape,
         settings: &LayerSettings,
+        pooling: &Pooling,
         initializer: &mut Initializer<B>,
     ) -> Result<Self, Error> {
         let mut layer =
             Self { lstm: None, convolution: None, norm: None, settings: settings.clone() };
         match *settings {
             LayerSettings::Lstm { units, peepholes, bidirectional } => {
-                layer.lstm =
-                    Some(Lstm::new(shape.channels, units, peepholes, bidirectional, initializer)?);
+                let memory = (*pooling == Pooling::Last).then_some(shape.steps.min(LONGEST_MEMORY));
+                layer.lstm = Some(Lstm::new(
+                    shape.channels,
+                    units,
+                    peepholes,
+                    bidirectional,
+                    memory,
+                    initializer,
+                )?);
                 shape.channels = units << usize::from(bidirectional);
             }
             LayerSettings::Convolution { ref widths, filters, activation } => {
@@ -101,7 +111,8 @@ impl<B: FusedBackend> Path<B> {
         pooling: &Pooling,
         initializer: &mut Initializer<B>,
     ) -> Result<Self, Error> {
-        let layers = layers.iter().map(|settings| Layer::new(&mut shape, settings, initializer));
+        let layers =
+            layers.iter().map(|settings| Layer::new(&mut shape, settings, pooling, initializer));
         let layers = layers.collect::<Result<_, _>>()?;
         let gaussian = match pooling {
             Pooling::Gaussian(settings) => {

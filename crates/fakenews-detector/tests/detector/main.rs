@@ -1,0 +1,8 @@
+//! Recipes and detectors through the public interface.
+
+mod articles;
+mod conformance;
+mod fitting;
+mod model_file;
+mod own_classifier;
+mod recipes;

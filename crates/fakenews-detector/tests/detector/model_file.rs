@@ -1,0 +1,145 @@
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use fakenews_core::Seed;
+use fakenews_detector::{Detector, Error, FileError};
+use rand::RngExt;
+
+use crate::articles::{separable, small};
+
+const TEXTS: [&str; 3] =
+    ["A shocking miracle in the garden", "The council's budget &amp; the bridge", "river"];
+
+fn probabilities(detector: &Detector) -> Vec<f64> {
+    TEXTS
+        .iter()
+        .map(|text| detector.predict(*text).expect("it predicts").probabilities()[0])
+        .collect()
+}
+
+fn cause(bytes: &[u8]) -> FileError {
+    match Detector::from_bytes(bytes) {
+        Err(Error::File { cause, .. }) => cause,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Gives a changed file the length and checksums of a sound one.
+fn reseal(bytes: &mut [u8]) {
+    let (length, checksum) = (bytes.len() as u64 - 28, crc32fast::hash(&bytes[28..]));
+    bytes[12..20].copy_from_slice(&length.to_le_bytes());
+    bytes[20..24].copy_from_slice(&checksum.to_le_bytes());
+    let checksum = crc32fast::hash(&bytes[..24]);
+    bytes[24..28].copy_from_slice(&checksum.to_le_bytes());
+}
+
+#[test]
+fn a_new_process_gives_the_same_verdicts_from_the_file_alone() {
+    const VARIABLE: &str = "FAKENEWS_TEST_MODEL";
+    if let Some(path) = env::var_os(VARIABLE) {
+        println!("{:?}", probabilities(&Detector::load(path).unwrap()));
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let detector = small(if cfg!(feature = "neural") { "hybrid" } else { "fast" })
+        .fit(&separable(80, 2, 1))
+        .unwrap();
+    detector.save(folder.path().join("model")).unwrap();
+    let mut child = Command::new(env::current_exe().unwrap());
+    child.args(["a_new_process_gives", "--nocapture"]).env(VARIABLE, "model").current_dir(&folder);
+    let output = String::from_utf8(child.output().unwrap().stdout).unwrap();
+    assert!(output.contains(&format!("{:?}", probabilities(&detector))), "{output}");
+}
+
+#[test]
+fn a_damaged_file_says_how() {
+    let bytes = small("naive-bayes").fit(&separable(40, 2, 1)).unwrap().to_bytes().unwrap();
+    for length in [0, 5, 27, 28, bytes.len() - 1] {
+        assert!(matches!(cause(&bytes[..length]), FileError::CutShort { .. }), "{length}");
+    }
+    for place in 0..bytes.len() {
+        let mut changed = bytes.clone();
+        changed[place] ^= 0x40;
+        assert_eq!(
+            cause(&changed),
+            if place < 8 { FileError::NotAModel } else { FileError::Damaged }
+        );
+    }
+    assert_eq!(cause(&[&bytes[..], b"\n"].concat()), FileError::Damaged);
+    assert_eq!(cause(b"text,label\n"), FileError::NotAModel);
+
+    let mut newer = bytes;
+    newer[8] = 2;
+    reseal(&mut newer);
+    assert_eq!(cause(&newer), FileError::Newer { found: 2, supported: 1 });
+}
+
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/detector/saved").join(name)
+}
+
+fn stored_names() -> impl Iterator<Item = &'static str> {
+    ["fast", "hybrid"].into_iter().take(if cfg!(feature = "neural") { 2 } else { 1 })
+}
+
+#[test]
+fn stored_files_still_give_their_verdicts() {
+    for name in stored_names() {
+        let found = probabilities(&Detector::load(stored(name).with_extension("fnd")).unwrap());
+        let expected: Vec<f64> =
+            serde_json::from_slice(&fs::read(stored(name).with_extension("json")).unwrap())
+                .unwrap();
+        assert_eq!(found.len(), expected.len());
+        assert!(
+            found.iter().zip(&expected).all(|(found, expected)| (found - expected).abs() < 1e-4),
+            "{name}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn changed_contents_under_a_sound_checksum_never_panic() {
+    let mut generator = Seed::new(5).generator();
+    for name in stored_names() {
+        let (bytes, mut refused) = (fs::read(stored(name).with_extension("fnd")).unwrap(), 0);
+        for _ in 0..1500 {
+            let mut changed = bytes.clone();
+            changed[generator.random_range(28..bytes.len())] = generator.random();
+            reseal(&mut changed);
+            refused += usize::from(
+                Detector::from_bytes(&changed).and_then(|model| model.predict(TEXTS[1])).is_err(),
+            );
+        }
+        assert!((1..1500).contains(&refused), "{refused}");
+    }
+}
+
+#[test]
+#[ignore = "rewrites the stored files, which is right only while their format version is unreleased"]
+fn write_stored_files() {
+    use fakenews_detector::{Member, NetworkInput};
+    use fakenews_neural::{GaussianSettings, LayerSettings, Pooling};
+
+    for name in stored_names() {
+        let mut recipe = small(name);
+        if let Member::Network(member) = &mut recipe.members[0]
+            && let NetworkInput::Words(words) = &mut member.input
+        {
+            let lstm = LayerSettings::Lstm { units: 4, peepholes: true, bidirectional: true };
+            words.subword_rows = 32;
+            member.architecture.embedding.dimensions = 4;
+            member.architecture.layers = vec![lstm, LayerSettings::convolution(&[1, 3], 3)];
+            member.architecture.pooling = Pooling::Gaussian(GaussianSettings {
+                dimensions: 3,
+                perceptrons: 6,
+                ..GaussianSettings::default()
+            });
+        }
+        let detector = recipe.fit(&separable(40, 2, 1)).unwrap();
+        fs::create_dir_all(stored("")).unwrap();
+        detector.save(stored(name).with_extension("fnd")).unwrap();
+        fs::write(stored(name).with_extension("json"), format!("{:?}\n", probabilities(&detector)))
+            .unwrap();
+    }
+}

@@ -1,0 +1,56 @@
+use fakenews_detector::{Detector, Recipe};
+
+use crate::articles::separable;
+
+#[test]
+fn every_built_in_recipe_survives_toml() {
+    for name in Recipe::names() {
+        let recipe = Recipe::named(name).unwrap();
+        assert_eq!(Recipe::from_toml(&recipe.to_toml().unwrap()).unwrap(), recipe, "{name}");
+    }
+    assert_eq!(Recipe::default(), Recipe::named("hybrid").unwrap());
+}
+
+#[test]
+fn a_short_file_reaches_hashing_selection_and_cues() {
+    let recipe = Recipe::from_toml(
+        r#"
+        [[members]]
+        kind = "classical"
+        cleaning = { stemming = "lemma", stop_words = "english" }
+        ngrams = [{ terms = { kind = "hashing", columns = 4096, alternate_sign = false } }]
+        cues = { groups = ["lexicon", "vader"] }
+        selection = { relevance = "mutual-information", keep = 10 }
+        classifiers = [{ kind = "logistic", c = 10.0 }]
+        "#,
+    );
+    let detector = recipe.unwrap().fit(&separable(80, 2, 1)).unwrap();
+    let loaded = Detector::from_bytes(&detector.to_bytes().unwrap()).unwrap();
+    assert_eq!(loaded.evaluate(&separable(40, 2, 2)).unwrap().accuracy, 1.0);
+}
+
+#[test]
+fn mistakes_are_named() {
+    let message = |text: &str| {
+        Recipe::from_toml(text).and_then(|recipe| recipe.check()).unwrap_err().to_string()
+    };
+    assert!(message("sede = 1").contains("unknown field `sede`"));
+    assert!(
+        message("[[members]]\nkind = 'classical'\nngram = []").contains("unknown field `ngram`")
+    );
+    assert!(message("members = []").contains("`members`"));
+    assert!(message("[held_out]\nshare = 1.5").contains("`held_out.share`"));
+    assert!(Recipe::open("hybird").unwrap_err().to_string().contains("hybrid, fast"));
+    assert!(Recipe::open("missing.toml").unwrap_err().to_string().starts_with("missing.toml: "));
+}
+
+#[test]
+fn a_detector_can_be_shared_between_threads() {
+    let detector = Recipe::named("fast").unwrap().fit(&separable(40, 2, 1)).unwrap();
+    let verdict = detector.predict("a miracle").unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(detector.predict("a miracle").unwrap(), verdict));
+        }
+    });
+}
