@@ -82,9 +82,9 @@ impl Shortcut {
 
 /// Labelled rows, to be searched for shortcuts.
 ///
-/// A rule counts if it removes half of the majority guess's errors, or a tenth of them by marking
-/// a quarter of one class and almost nothing else. It must also be beyond what the best of that
-/// many rules would reach by chance, which takes some 20 rows at least.
+/// A rule counts if it removes half of the majority guess's errors, or if it marks one class and
+/// almost nothing else and removes a quarter of them (down to a tenth with many classes). It must
+/// also be beyond what the best of that many rules would reach by chance, which takes some 20 rows.
 #[derive(Clone, Debug)]
 pub struct Scan<'a> {
     labels: &'a [usize],

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 pub(super) const LEAST_GAIN: f64 = 0.5;
 pub(super) const LEAST_MARKER_GAIN: f64 = 0.1;
-const LEAST_MARKER_RECALL: f64 = 0.25;
+const LEAST_MARKER_SHARE: f64 = 0.25;
 /// Other classes are at most this share as common in a marker's rows as in all rows.
 const MOST_MARKER_IMPURITY: f64 = 0.1;
 /// The chance that a search of random labels finds anything.
@@ -69,11 +69,14 @@ impl Table {
             && self.is_beyond_chance(tried)
     }
 
+    /// A branch holds one class almost alone, and rights as many rows as a quarter of that class,
+    /// or a quarter of the majority guess's errors if those are fewer.
     fn has_marker(&self) -> bool {
+        let errors = (1.0 - self.majority_accuracy()) * sum(&self.totals);
         self.right().zip(&self.branches).any(|((class, right), rows)| {
             let total = self.totals[class] as f64;
             let usual_impurity = 1.0 - total / sum(&self.totals);
-            right >= LEAST_MARKER_RECALL * total
+            self.gain() * errors >= LEAST_MARKER_SHARE * total.min(errors)
                 && 1.0 - right / sum(rows) <= MOST_MARKER_IMPURITY * usual_impurity
         })
     }
