@@ -22,6 +22,9 @@ struct Arguments {
     /// Print JSON in place of tables
     #[arg(long)]
     json: bool,
+    /// Score the probabilities as they are before calibration
+    #[arg(long)]
+    uncalibrated: bool,
     /// Where networks run
     #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
     device: Device,
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<()> {
     let detector = Detector::load(&arguments.model)?.on(arguments.device)?;
+    let detector = if arguments.uncalibrated { detector.uncalibrated() } else { detector };
     let data = arguments.reading.dataset(&arguments.data)?;
     let evaluation = detector.evaluate(&data)?;
     evaluation.drift.warning().into_iter().for_each(note);

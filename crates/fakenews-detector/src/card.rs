@@ -143,7 +143,7 @@ impl ModelCard {
             writeln!(out, "\n## Attribution\n\nThe words with most weight in {rows} articles:")?;
             writeln!(out, "\n{words}\n\nThe share of the weight on words of each sentiment:\n")?;
             writeln!(out, "{}\n\nThe share of the words themselves:\n", found.weight_by_sentiment)?;
-            writeln!(out, "{}", found.words_by_sentiment)?;
+            writeln!(out, "{}\n\n{}", found.words_by_sentiment, found.deletion)?;
         }
         let heading = "## Style of the classes\n\nCounts are per 100 words.";
         self.style.iter().try_for_each(|style| writeln!(out, "\n{heading}\n\n{style}"))
@@ -157,7 +157,7 @@ impl ModelCard {
         }
         match recipe.calibrate {
             true => writeln!(out, "- Its probabilities hold only at the class shares above."),
-            false => writeln!(out, "- Training did not calibrate its probabilities."),
+            false => writeln!(out, "- Its probabilities are not calibrated."),
         }?;
         let reasons: Vec<_> = recipe.unsure.reasons().map(|reason| reason.to_string()).collect();
         match reasons.is_empty() {

@@ -42,7 +42,7 @@ pub use error::Error;
 pub use evaluation::Evaluation;
 pub use evasion::{rewritten, with_filler};
 pub use explain::{
-    Attribution, Contrast, Contrasts, CueEvidence, Evidence, Explanation, Telling, TellingFeatures,
+    Attribution, Contrast, Contrasts, CueEvidence, Deletion, Evidence, Explanation, Telling, TellingFeatures,
     compare_style,
 };
 pub use file::FileError;

@@ -7,7 +7,7 @@ use fakenews_features::cues::valence;
 use serde::Serialize;
 
 use super::spans::word;
-use super::{Contrasts, Telling, TellingFeatures};
+use super::{Contrasts, Deletion, Telling, TellingFeatures};
 use crate::{Detector, Error};
 
 const SENTIMENTS: [&str; 3] = ["negative", "neutral", "positive"];
@@ -29,6 +29,8 @@ pub struct Attribution {
     /// The share of its weighted words that have each sentiment, which is what even weights would
     /// give.
     pub words_by_sentiment: Contrasts,
+    /// A check of the explanations themselves.
+    pub deletion: Deletion,
 }
 
 impl Detector {
@@ -37,8 +39,13 @@ impl Detector {
         let (mut weight_shares, mut word_shares) = (Vec::new(), Vec::new());
         let mut totals = vec![BTreeMap::<String, f64>::new(); self.classes().len()];
         let articles: Vec<&Article> = data.iter().map(|(article, _)| article).collect();
-        for batch in articles.chunks(BATCH) {
-            for explanation in self.explain_all(batch)? {
+        let mut deletion = Deletion::default();
+        for (first, batch) in (0..).step_by(BATCH).zip(articles.chunks(BATCH)) {
+            let explanations = (first..).zip(self.explain_all(batch)?);
+            let explained: Vec<_> =
+                explanations.map(|(row, it)| (row, articles[row], it)).collect();
+            deletion.add(self, &explained, data.len())?;
+            for (_, _, explanation) in explained {
                 let (mut weights, mut words) = ([0.0; 3], [0.0; 3]);
                 let (class, rival) = (explanation.verdict.class(), explanation.verdict.rival());
                 for span in &explanation.evidence {
@@ -65,6 +72,7 @@ impl Detector {
         Ok(Attribution {
             rows: data.len(),
             telling_words,
+            deletion,
             weight_by_sentiment: Contrasts::new(data, &SENTIMENTS, &weight_shares)?,
             words_by_sentiment: Contrasts::new(data, &SENTIMENTS, &word_shares)?,
         })

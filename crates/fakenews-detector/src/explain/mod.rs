@@ -2,6 +2,7 @@
 
 mod attribution;
 mod contrast;
+mod deletion;
 mod occlusion;
 mod spans;
 mod style;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub use self::attribution::Attribution;
 pub use self::contrast::{Contrast, Contrasts};
+pub use self::deletion::Deletion;
 use self::spans::Spans;
 pub use self::style::compare_style;
 pub use self::telling::{Telling, TellingFeatures};

@@ -98,6 +98,12 @@ impl<'a> Spans<'a> {
         Article::new(title, body).with_comments(texts)
     }
 
+    /// The span that some [evidence](Self::evidence) stands for.
+    pub(super) fn index_of(&self, evidence: &Evidence) -> usize {
+        let part = evidence.comment.map_or(usize::from(evidence.field == Field::Body), |at| at + 2);
+        self.spans.partition_point(|(at, bytes)| (*at, bytes.start) < (part, evidence.start))
+    }
+
     /// The spans that have a weight, in order.
     pub(super) fn evidence(&self, weights: &[f64]) -> Vec<Evidence> {
         let weighted = weights.iter().enumerate().filter(|&(_, &weight)| weight != 0.0);

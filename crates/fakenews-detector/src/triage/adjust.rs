@@ -70,6 +70,21 @@ impl Detector {
         Ok(self.changed(|contents| contents.decide_by(decision)))
     }
 
+    /// The same members and fusion weights with no calibration, to see what it does. Its label is
+    /// the likeliest class.
+    #[must_use]
+    pub fn uncalibrated(&self) -> Self {
+        let classes = self.classes().len();
+        self.changed(|contents| {
+            let members = contents.voices.iter_mut().map(|voice| &mut voice.calibration);
+            for calibration in members.chain([&mut contents.calibration]) {
+                *calibration = Calibration::identity(classes);
+            }
+            contents.recipe.calibrate = false;
+            contents.decide_by(Decision::likeliest(classes));
+        })
+    }
+
     /// The detector with its calibration and threshold refitted to new labelled articles.
     ///
     /// Give it a random sample of the articles that it will judge, with every class: at least 10,

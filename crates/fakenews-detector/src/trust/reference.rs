@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::profile::{Bag, Likeness, Profile, TOKENS_READ};
 
 /// The shares of held-out texts that count as unfamiliar by their topic, and by their wording.
-const RARE_TOPIC: f32 = 0.035;
-const RARE_WORDING: f32 = 0.02;
+const RARE_TOPIC: f32 = 0.05;
+const RARE_WORDING: f32 = 0.015;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Reference {
