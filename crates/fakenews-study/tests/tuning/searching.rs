@@ -83,7 +83,7 @@ fn failed_trials_are_recorded_and_only_no_result_at_all_is_an_error() {
 }
 
 #[test]
-fn the_deadline_ends_a_trial_that_would_run_for_days() {
+fn the_deadline_ends_a_long_trial_and_drops_it() {
     let epochs = "members.0.classifiers.0.epochs";
     let endless =
         tuning(Recipe::named("ngram-bag").unwrap(), [Parameter::choice(epochs, [100_000])], 2);
