@@ -24,7 +24,8 @@ fn noise(row: usize) -> String {
 
 /// Rows of noise that `plant` may change, knowing whether they are fake. The even ones are.
 fn news<A: Into<Article>>(rows: usize, plant: impl Fn(usize, bool, String) -> A) -> Dataset {
-    let row = |row: usize| (plant(row, row % 2 == 0, noise(row)), ["fake", "real"][row % 2]);
+    let row =
+        |row: usize| (plant(row, row.is_multiple_of(2), noise(row)), ["fake", "real"][row % 2]);
     (0..rows).map(row).collect()
 }
 

@@ -8,9 +8,12 @@ use crate::noise;
 fn what_users_wrote_stays_text() {
     let hostile = "</svg><script>alert(\"x\")</script>\u{1b}[2J";
     let row = |row: usize| {
-        let text =
-            format!("{} {}", if row % 2 == 0 { "<img src=x> zorblax" } else { "" }, noise(row));
-        let label = if row % 2 == 0 { hostile } else { "real" };
+        let text = format!(
+            "{} {}",
+            if row.is_multiple_of(2) { "<img src=x> zorblax" } else { "" },
+            noise(row)
+        );
+        let label = if row.is_multiple_of(2) { hostile } else { "real" };
         (Article::from(text).with_metadata(hostile, label), label)
     };
     let audit = Audit::of(&(0..80).map(row).collect::<Dataset>()).unwrap();

@@ -111,7 +111,7 @@ fn copies_of_a_few_rows_prove_nothing() {
 #[test]
 fn a_marker_of_one_class_in_many_is_found() {
     let row = |row: usize| {
-        let word = if row % 6 == 0 { "Satire".into() } else { format!("u{row}") };
+        let word = if row.is_multiple_of(6) { "Satire".into() } else { format!("u{row}") };
         (format!("{word} {}", noise(row)), (row % 6).to_string())
     };
     assert_eq!(names(&(0..300).map(row).collect()), [("Satire".into(), ShortcutKind::Token)]);
