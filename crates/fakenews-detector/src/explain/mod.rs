@@ -75,11 +75,13 @@ pub struct CueEvidence {
     pub weight: f64,
 }
 
+/// A token's bytes in the text of a scope, and its share of the terms that it is part of.
+type TokenWeight = (Range<usize>, f64);
+
 /// The terms of a linear member's log-odds for one article.
 #[derive(Default)]
 pub(crate) struct LinearTerms {
-    /// Each token's bytes in the text of a scope, and its share of the terms that it is part of.
-    pub(crate) tokens: Vec<(Scope, Vec<(Range<usize>, f64)>)>,
+    pub(crate) tokens: Vec<(Scope, Vec<TokenWeight>)>,
     pub(crate) cues: Vec<(String, f64)>,
 }
 
