@@ -6,7 +6,9 @@ use std::slice;
 
 use anyhow::Result;
 use fakenews::Seed;
-use fakenews::neural::{Architecture, Blueprint, Device, Examples, Network, Plan, Run, Sample, Training};
+use fakenews::neural::{
+    Architecture, Blueprint, Device, Examples, Network, Plan, Run, Sample, Training,
+};
 
 use crate::part::{Part, is_word_character};
 use crate::stopwatch::Stopwatch;

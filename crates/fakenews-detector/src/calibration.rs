@@ -42,7 +42,27 @@ impl Calibration {
 
     /// Fits held-out `probabilities`, laid row after row, by Newton's method. Also returns the loss
     /// that remains, summed over the rows.
+    ///
+    /// The rows say nothing of a class that none of them has, so it keeps a bias of zero.
     pub(crate) fn fit(probabilities: &[f64], labels: &[usize], classes: usize) -> (Self, f64) {
+        let present: Vec<_> = (0..classes).filter(|class| labels.contains(class)).collect();
+        let (rows, mut whole) = (probabilities.chunks_exact(classes), Self::identity(classes));
+        if present.len() < 2 {
+            return (
+                whole,
+                -rows.zip(labels).map(|(row, &label)| logarithm(row[label])).sum::<f64>(),
+            );
+        }
+        let shares: Vec<_> = rows.flat_map(|row| present.iter().map(|&class| row[class])).collect();
+        let places: Vec<_> =
+            labels.iter().map(|label| present.partition_point(|class| class < label)).collect();
+        let (part, loss) = Self::fit_present(&shares, &places, present.len());
+        whole.slope = part.slope;
+        present.into_iter().zip(part.biases).for_each(|(class, bias)| whole.biases[class] = bias);
+        (whole, loss)
+    }
+
+    fn fit_present(probabilities: &[f64], labels: &[usize], classes: usize) -> (Self, f64) {
         let problem = Problem::new(probabilities, labels, classes);
         let mut current = Self::identity(classes);
         // Overconfident models start where the loss still curves.
@@ -110,30 +130,19 @@ struct Problem<'a> {
     logits: Vec<f64>,
     labels: &'a [usize],
     counts: Vec<f64>,
-    present: f64,
 }
 
 impl<'a> Problem<'a> {
     fn new(probabilities: &[f64], labels: &'a [usize], classes: usize) -> Self {
         let mut counts = vec![0.0; classes];
         labels.iter().for_each(|&label| counts[label] += 1.0);
-        let present = counts.iter().filter(|&&count| count > 0.0).count() as f64;
-        Self {
-            logits: probabilities.iter().copied().map(logarithm).collect(),
-            labels,
-            counts,
-            present,
-        }
+        Self { logits: probabilities.iter().copied().map(logarithm).collect(), labels, counts }
     }
 
     /// Platt's soft target: n flawless rows support odds of about n to one, and no more.
     fn target(&self, label: usize, class: usize) -> f64 {
-        let doubt = if self.present > 1.0 { 1.0 / (self.counts[label] + 2.0) } else { 0.0 };
-        match class == label {
-            true => 1.0 - doubt,
-            false if self.counts[class] > 0.0 => doubt / (self.present - 1.0),
-            false => 0.0,
-        }
+        let doubt = 1.0 / (self.counts[label] + 2.0);
+        if class == label { 1.0 - doubt } else { doubt / (self.counts.len() - 1) as f64 }
     }
 
     /// Calls `visit` with each row's label, logits and calibrated probabilities.

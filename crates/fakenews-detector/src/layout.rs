@@ -102,8 +102,8 @@ impl Layout {
         let (title, body) = match (reads(Field::Title), reads(Field::Body)) {
             (true, true) if self.single_text => ("", join([title, body])),
             (true, true) => (title, body.into()),
-            (true, false) => ("", if is_blank(title) { body } else { title }.into()),
-            (false, true) => ("", if is_blank(body) { title } else { body }.into()),
+            (true, false) => ("", either(title, body).into()),
+            (false, true) => ("", either(body, title).into()),
             (false, false) => ("", "".into()),
         };
         Parts { title, body, comments }
@@ -123,6 +123,11 @@ impl Parts<'_> {
             Scope::Comments => join(comments),
         }
     }
+}
+
+/// The `wanted` text, unless it is blank.
+pub(crate) fn either<'a>(wanted: &'a str, other: &'a str) -> &'a str {
+    if is_blank(wanted) { other } else { wanted }
 }
 
 fn is_blank(text: &str) -> bool {

@@ -42,8 +42,8 @@ pub use error::Error;
 pub use evaluation::Evaluation;
 pub use evasion::{rewritten, with_filler};
 pub use explain::{
-    Attribution, Contrast, Contrasts, CueEvidence, Deletion, Evidence, Explanation, Telling, TellingFeatures,
-    compare_style,
+    Attribution, Contrast, Contrasts, CueEvidence, Deletion, Evidence, Explanation, Telling,
+    TellingFeatures, compare_style,
 };
 pub use file::FileError;
 pub use fit::{Answers, Bench, FitOptions, HeldOutScores, MemberSummary, ShortcutWarning, Summary};
@@ -52,7 +52,9 @@ pub use layout::{Field, Scope};
 pub use learner::{Learner, Predictions, Predictor};
 #[cfg(feature = "transformer")]
 pub use members::PretrainedEncoder;
-pub use members::{ClassicalMember, EncoderMember, Member, NetworkInput, NetworkMember, Ngrams, Terms, Words};
+pub use members::{
+    ClassicalMember, EncoderMember, Member, NetworkInput, NetworkMember, Ngrams, Terms, Words,
+};
 pub use recipe::{HeldOut, Recipe, TrainingRows};
 pub use triage::{Conformal, Review, Threshold, Triage};
 pub use trust::{Abstention, Drift, DriftWatch, Shift};

@@ -33,8 +33,9 @@ pub use history::{Epoch, History, Scores, StopReason};
 pub use last_layer::LastLayer;
 pub use sample::Sample;
 pub use settings::{
-    Activation, Architecture, Blueprint, Criterion, EmbeddingSettings, EncoderBlueprint, EncoderMode, GaussianSettings, Head,
-    LayerSettings, Loss, Optimizer, Pooling, Regions, Schedule, Training,
+    Activation, Architecture, Blueprint, Criterion, EmbeddingSettings, EncoderBlueprint,
+    EncoderMode, GaussianSettings, Head, LayerSettings, Loss, Optimizer, Pooling, Regions,
+    Schedule, Training,
 };
 
 #[cfg(feature = "transformer")]

@@ -64,11 +64,7 @@ impl<P: Plan> Network<P> {
     }
 
     /// A network with the given weights. It never allocates more than they hold.
-    pub fn from_weights(
-        blueprint: P,
-        weights: &Weights,
-        device: Device,
-    ) -> Result<Self, Error> {
+    pub fn from_weights(blueprint: P, weights: &Weights, device: Device) -> Result<Self, Error> {
         Self::build(blueprint, Source::Saved(weights), device)
     }
 
@@ -189,8 +185,11 @@ impl<B: FusedBackend> Erased for TextNetwork<B> {
     }
 
     fn fit(&self, training: &Training, run: &Run<'_>) -> Result<(Arc<dyn Erased>, History), Error> {
-        let (module, history) =
-            crate::train(learning(TextNetwork::<Autodiff<B>>::from_inner(self.clone())), training, run)?;
+        let (module, history) = crate::train(
+            learning(TextNetwork::<Autodiff<B>>::from_inner(self.clone())),
+            training,
+            run,
+        )?;
         Ok((Arc::new(module), history))
     }
 }

@@ -124,6 +124,34 @@ impl Columns {
         self.roles[role as usize]
     }
 
+    pub(super) fn has_role(&self, column: usize) -> bool {
+        self.roles.contains(&Some(column))
+    }
+
+    /// A column named `category` or `type` often holds the topic, so it is not taken for the label
+    /// while another's name suggests one.
+    fn check_label(&self, request: &Request) -> Result<(), ReadErrorKind> {
+        const HINTS: [&str; 7] = ["fake", "real", "true", "false", "rumo", "label", "class"];
+        let Some(name) = self.of(Role::Label).map(|column| &self.names[column]) else {
+            return Ok(());
+        };
+        let vaguest = Role::Label.usual_names().len() - 1;
+        let rivals =
+            self.metadata.iter().filter(|(name, _)| HINTS.iter().any(|hint| name.contains(hint)));
+        let columns: Vec<_> = [name]
+            .into_iter()
+            .chain(rivals.map(|(_, column)| &self.names[*column]))
+            .cloned()
+            .collect();
+        if request.needs_labels
+            && columns.len() > 1
+            && Role::Label.rank(&key(name), &request.options) == Some(vaguest)
+        {
+            return Err(ReadErrorKind::AmbiguousColumn { role: Role::Label.name(), columns });
+        }
+        Ok(())
+    }
+
     /// Fails if a needed column is missing, and gives a note if the body may have been overlooked.
     pub(super) fn check(&self, request: &Request) -> Result<Option<String>, ReadErrorKind> {
         for role in Role::ALL.into_iter().filter(|&role| self.of(role).is_none()) {
@@ -137,6 +165,7 @@ impl Columns {
                 return Err(missing(role, &self.names, &request.options));
             }
         }
+        self.check_label(request)?;
         let title_alone = self.of(Role::Text).is_none() && request.options.title_column.is_none();
         let others: Vec<_> = self.metadata.iter().map(|(_, index)| &self.names[*index]).collect();
         let title = self.of(Role::Title).filter(|_| title_alone && !others.is_empty());

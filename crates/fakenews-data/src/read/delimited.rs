@@ -69,15 +69,32 @@ fn top_rows(text: &str, dialect: Dialect) -> (Vec<Vec<String>>, Vec<usize>) {
     iter::from_fn(next).take(header::SEARCHED_ROWS).unzip()
 }
 
+/// Whether each line of a record of several lines is a whole row by itself. Tabs are so rare in
+/// text that this means an unquoted file, where one row opened a quote and a later one closed it.
+fn swallows_rows(record: &str, dialect: Dialect, width: usize) -> bool {
+    dialect.separator == b'\t'
+        && record.trim_end_matches('\n').contains('\n')
+        && record
+            .lines()
+            .filter(|line| !line.is_empty())
+            .all(|line| line.split('\t').count() == width)
+}
+
 fn records<'a>(
     mut text: Text<'a>,
     dialect: Dialect,
-    table: Table,
+    mut table: Table,
 ) -> impl Iterator<Item = Result<Item, ReadError>> + Send + 'a {
     let mut next = move || {
         let place = text.place();
         let (mut open_quote, mut is_empty_text) = (None, false);
         let record = text.record(|window| match dialect.parse(window) {
+            Parsed::Record(_, length)
+                if swallows_rows(&window[..length], dialect, table.width()) =>
+            {
+                open_quote = window.find('"');
+                Some((None, 0))
+            }
             Parsed::Record(cells, length) => {
                 // This is how a writer tells an empty text from a blank line.
                 is_empty_text = dialect.separator == b'\n' && &window[..length] == "\"\"\n";

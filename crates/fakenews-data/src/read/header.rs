@@ -20,6 +20,7 @@ pub(super) struct Likelihood {
 pub(super) fn find(rows: &[Vec<String>], options: &ReadOptions) -> Option<(Likelihood, usize)> {
     let mut best: Option<(Likelihood, usize)> = None;
     let mut widest_above = 0;
+    let lone_name = lone_name(rows, options);
     for (index, row) in rows.iter().enumerate() {
         let found = likelihood(row, options);
         // Below a row as wide, words such as "news", "text" and "fake" may well be values.
@@ -28,6 +29,12 @@ pub(super) fn find(rows: &[Vec<String>], options: &ReadOptions) -> Option<(Likel
         let convincing = width(row) > widest_above
             || found.sure_roles > 1
             || !has_rival && (found.sure_roles > 0 || found.roles > 1 && follows_gap);
+        let convincing = convincing
+            && lone_name.is_none_or(|(place, rank)| {
+                let is_sure =
+                    found.sure_roles > 1 || rank > 1 && (found.roles > 1 || found.sure_roles > 0);
+                index <= place || is_sure
+            });
         if found.roles > 0 && convincing && best.is_none_or(|(best, _)| found > best) {
             best = Some((found, index));
         }
@@ -40,6 +47,15 @@ pub(super) fn find(rows: &[Vec<String>], options: &ReadOptions) -> Option<(Likel
         let index = first.or_else(|| rows.iter().position(|row| filled(row) > 0))?;
         Some((Likelihood { roles: 0, sure_roles: 0, filled: filled(&rows[index]) }, index))
     })
+}
+
+/// The place and rank of a first row that names a text or title column and nothing else. It is most
+/// likely the header of a single column, whose texts may hold separators and words such as "news".
+fn lone_name(rows: &[Vec<String>], options: &ReadOptions) -> Option<(usize, usize)> {
+    let place = rows.iter().position(|row| filled(row) > 0)?;
+    let [name] = &rows[place][..] else { return None };
+    let ranks = [Role::Text, Role::Title].map(|role| role.rank(&key(name), options));
+    Some((place, ranks.into_iter().flatten().min()?))
 }
 
 fn likelihood(row: &[String], options: &ReadOptions) -> Likelihood {

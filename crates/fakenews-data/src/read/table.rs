@@ -9,6 +9,8 @@ pub(super) struct Table {
     /// The header's length without the unnamed columns at its end.
     named_width: usize,
     first_key: String,
+    /// The number of cells in the first row that holds anything.
+    first_width: Option<usize>,
 }
 
 impl Table {
@@ -26,16 +28,28 @@ impl Table {
         let above = top.iter().filter(|row| header::filled(row) > 0).count();
         let skipped = || format!("skipped {} above the header ({place})", counted(above, "line"));
         let notes = (above > 0).then(skipped).into_iter().chain(note);
-        Ok((Self { columns, named_width, first_key }, notes.map(Item::Note).map(Ok).collect()))
+        Ok((
+            Self { columns, named_width, first_key, first_width: None },
+            notes.map(Item::Note).map(Ok).collect(),
+        ))
     }
 
-    pub(super) fn item(&self, cells: Vec<String>, place: Place) -> Result<Item, ReadError> {
+    /// The number of columns.
+    pub(super) fn width(&self) -> usize {
+        self.columns.names.len()
+    }
+
+    pub(super) fn item(&mut self, cells: Vec<String>, place: Place) -> Result<Item, ReadError> {
+        if header::filled(&cells) == 0 {
+            return Ok(Item::Padding);
+        }
+        let usual = self.width().max(*self.first_width.get_or_insert(cells.len()));
         let spare = cells.get(self.named_width..);
         let only_spare_separators = spare.is_some_and(|spare| spare.iter().all(String::is_empty));
-        if cells.len() != self.columns.names.len()
-            && !only_spare_separators
-            && header::filled(&cells) > 0
-        {
+        // Before an empty last column, a separator in the text looks like a spare one at the end.
+        let may_be_shifted =
+            cells.len() > usual && !self.columns.has_role(self.named_width.saturating_sub(1));
+        if cells.len() != self.width() && (!only_spare_separators || may_be_shifted) {
             let expected = self.columns.names.len();
             return Err(place.error(ReadErrorKind::RowWidth { expected, found: cells.len() }));
         }

@@ -6,6 +6,7 @@ mod binary;
 mod duplicates;
 mod json;
 mod labels;
+mod lookalikes;
 mod properties;
 mod published;
 mod splits;

@@ -159,6 +159,10 @@ impl<'a> Bench<'a> {
             held_out: HeldOutScores::new(&fused, &labels, classes, &decision)?,
             members,
             further_rows: 0,
+            repeated_validation_rows: self
+                .options
+                .validation
+                .map_or(0, |valid| valid.len() - self.rows.held_out().count()),
             shortcut_warning: None,
         };
         let (mut typicality, mut seen) = (Typicality::default(), Seen::default());

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use fakenews_data::{Article, Dataset};
+use fakenews_data::{Article, Dataset, Groups};
 use fakenews_features::shortcuts::Mask;
 use rayon::prelude::*;
 
@@ -26,7 +26,11 @@ pub(super) fn copies(recipe: &Recipe, data: &Dataset) -> Result<Vec<(usize, Arti
         Ok((row, Article::new(title, body).with_comments(&original.comments)))
     };
     let each = settings.augmented_copies + settings.rewrites.len();
-    let titles = (0..if settings.titles { data.len() } else { 0 }).into_par_iter();
+    // A title that several rows share could be trained on while one of them is held out.
+    let titles = &data.articles()[..if settings.titles { data.len() } else { 0 }];
+    let titles = Groups::from_keys(titles.iter().map(|article| article.title.to_lowercase()));
+    let (sizes, groups) = (titles.sizes(), titles.ids());
+    let titles = (0..groups.len()).into_par_iter().filter(|&row| sizes[groups[row]] == 1);
     let titles = titles.filter_map(|row| Some(Ok((row, headline(row, &data.articles()[row])?))));
     (0..each * data.len()).into_par_iter().map(augmented).chain(titles).collect()
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use fakenews_data::Dataset;
 
-use super::rows::Fold;
+use super::rows::{Fold, new_rows};
 use super::{Job, Rows};
 use crate::detector::Contents;
 use crate::{Detector, Error, FitOptions};
@@ -25,10 +25,9 @@ impl Detector {
             .concat();
         let corpus =
             &contents.corpus(parts().flat_map(|part| part.iter().map(|(article, _)| article)));
-        let fold = Fold {
-            training: (0..data.len()).collect(),
-            held_out: (data.len()..labels.len()).collect(),
-        };
+        let new = options.validation.map(|valid| new_rows(&contents.recipe.fields, data, valid));
+        let held_out = new.transpose()?.into_iter().flatten().map(|row| data.len() + row).collect();
+        let fold = Fold { training: (0..data.len()).collect(), held_out };
         let rows = &Rows {
             classes: self.classes().len(),
             labels,

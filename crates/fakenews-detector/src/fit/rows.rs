@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use fakenews_data::{Article, Dataset, Holdout, KFold, Split, Splitter};
+use fakenews_data::{Article, Dataset, Holdout, KFold, Likeness, Overlap, Split, Splitter};
 
 use super::copies::copies;
-use crate::{Error, Recipe};
+use crate::layout::either;
+use crate::{Error, Field, Recipe};
 
 const FEWEST_ROWS: usize = 10;
 const MOST_CLASSES: usize = 256;
@@ -56,17 +57,16 @@ impl Rows {
         };
         let (trainable, everything) = (articles.len(), (0..data.len()).collect::<Vec<_>>());
         let splits = match validation {
-            Some(validation) if validation.is_empty() => {
-                return Err(Error::setting("validation", "hold at least one row"));
-            }
             Some(validation) => {
                 labels.extend(validation.labels_for(data.classes())?);
                 articles.extend(borrowed(validation));
-                vec![(everything.clone(), (trainable..articles.len()).collect())]
+                let held_out = new_rows(&recipe.fields, data, validation)?;
+                vec![(everything.clone(), held_out.map(|row| trainable + row).collect())]
             }
-            None => {
-                hold_out(recipe, data)?.into_iter().map(|split| (split.train, split.test)).collect()
-            }
+            None => hold_out(recipe, &as_read(&recipe.fields, data))?
+                .into_iter()
+                .map(|split| (split.train, split.test))
+                .collect(),
         };
         let fold = |(training, held_out): (Vec<usize>, _)| {
             Ok(Fold { training: for_training(training)?, held_out })
@@ -102,6 +102,34 @@ fn check(data: &Dataset) -> Result<(), Error> {
     } else {
         Ok(())
     }
+}
+
+/// The data with only the text that is read, since rows that differ elsewhere are still duplicates.
+fn as_read<'a>(fields: &[Field], data: &'a Dataset) -> Cow<'a, Dataset> {
+    let part: fn(&Article) -> Article =
+        match [Field::Title, Field::Body].map(|field| fields.contains(&field)) {
+            [true, true] => return Cow::Borrowed(data),
+            [true, false] => |article| either(&article.title, &article.body).into(),
+            [false, true] => |article| either(&article.body, &article.title).into(),
+            [false, false] => |article| article.comments.join("\n").into(),
+        };
+    Cow::Owned(data.map_articles(part))
+}
+
+/// The validation rows that do not repeat a training row, which would flatter every model.
+pub(super) fn new_rows(
+    fields: &[Field],
+    data: &Dataset,
+    validation: &Dataset,
+) -> Result<impl Iterator<Item = usize> + use<>, Error> {
+    let (data, validation) = (as_read(fields, data), as_read(fields, validation));
+    let mut is_new = vec![true; validation.len()];
+    let overlaps = Overlap::between(data.articles(), validation.articles(), Likeness::Exact);
+    overlaps.iter().flat_map(|overlap| &overlap.right).for_each(|&row| is_new[row] = false);
+    if !is_new.contains(&true) {
+        return Err(Error::setting("validation", "hold rows that are not among the training rows"));
+    }
+    Ok((0..is_new.len()).filter(move |&row| is_new[row]))
 }
 
 fn hold_out(recipe: &Recipe, data: &Dataset) -> Result<Vec<Split<Vec<usize>>>, Error> {

@@ -23,6 +23,8 @@ pub struct Summary {
     pub thresholds: Option<BTreeMap<String, f64>>,
     /// The scores of the fused members.
     pub held_out: HeldOutScores,
+    /// The number of validation rows that were left out because they repeat a training row.
+    pub repeated_validation_rows: usize,
     /// Each member, in the recipe's order.
     pub members: Vec<MemberSummary>,
     /// The number of rows that were [learned afterwards](crate::Detector::train_further).
@@ -104,6 +106,18 @@ impl fmt::Display for Summary {
             }
         }
         write!(formatter, "on {} held-out rows: {}", self.held_out.rows, self.held_out)?;
+        if let rows @ 1.. = self.repeated_validation_rows {
+            write!(
+                formatter,
+                "\n{rows} more validation row(s) repeat a training row, and were left out"
+            )?;
+        }
+        if let rows @ 1.. = self.further_rows {
+            write!(
+                formatter,
+                "\ntrained further on {rows} rows; the scores above are from before that"
+            )?;
+        }
         self.shortcut_warning
             .iter()
             .try_for_each(|warning| write!(formatter, "\nwarning: {warning}"))

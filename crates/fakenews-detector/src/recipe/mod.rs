@@ -1,5 +1,6 @@
 //! Plain data that says how to build a detector.
 
+mod parse;
 mod presets;
 mod rows;
 
@@ -10,6 +11,7 @@ use fakenews_core::{Seed, write_atomically};
 use fakenews_features::shortcuts::Mask;
 use serde::{Deserialize, Serialize};
 
+use self::parse::parse;
 pub use self::rows::{HeldOut, TrainingRows};
 use crate::{Abstention, Error, Field, Member};
 
@@ -108,14 +110,13 @@ impl Recipe {
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let text = fs::read_to_string(path).map_err(Error::io(path))?;
-        toml::from_str(&text)
+        parse(&text)
             .map_err(|cause| Error::RecipeSyntax { path: Some(path.into()), cause: cause.into() })
     }
 
     /// Reads TOML. A setting that is left out has its default, and an unknown one is an error.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
-        toml::from_str(text)
-            .map_err(|cause| Error::RecipeSyntax { path: None, cause: cause.into() })
+        parse(text).map_err(|cause| Error::RecipeSyntax { path: None, cause: cause.into() })
     }
 
     /// The recipe as TOML, with every setting spelled out.

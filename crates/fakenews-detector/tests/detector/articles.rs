@@ -47,10 +47,9 @@ pub(crate) fn small(name: &str) -> Recipe {
 
 /// The recipes that this build can fit with no download.
 pub(crate) fn offline_recipes() -> impl Iterator<Item = Recipe> {
-    let is_offline = |member: &Member| match member {
-        Member::Classical(_) => true,
-        Member::Network(_) => cfg!(feature = "neural"),
-        _ => false,
+    let is_offline = |member: &Member| {
+        matches!(member, Member::Classical(_))
+            || matches!(member, Member::Network(_)) && cfg!(feature = "neural")
     };
     Recipe::names().map(small).filter(move |recipe| recipe.members.iter().all(is_offline))
 }

@@ -72,6 +72,36 @@ fn a_validation_set_is_never_trained_on() {
 }
 
 #[test]
+fn validation_rows_that_repeat_training_rows_are_left_out_and_counted() {
+    let (train, fresh) = (separable(60, 2, 1), separable(20, 2, 2));
+    let fit = |valid| small("fast").fit_with(&train, &FitOptions::default().validation(valid));
+    let mixed = Dataset::concat([&train.subset(&[0, 1, 2]), &fresh]);
+    let detector = fit(&mixed).unwrap();
+    assert_eq!(detector.summary().repeated_validation_rows, 3);
+    assert_eq!(detector.summary().held_out, fit(&fresh).unwrap().summary().held_out);
+    assert!(fit(&train).unwrap_err().to_string().contains("not among the training rows"));
+}
+
+#[test]
+fn a_class_that_the_validation_set_lacks_is_still_predicted() {
+    let valid = separable(40, 2, 2);
+    let options = FitOptions::default().validation(&valid);
+    let detector = small("fast").fit_with(&separable(90, 3, 1), &options).unwrap();
+    assert_eq!(detector.evaluate(&separable(30, 3, 3)).unwrap().accuracy, 1.0);
+}
+
+#[test]
+fn rows_that_share_the_only_field_read_stay_on_one_side() {
+    let (titles, bodies) = (separable(50, 1, 1), separable(200, 1, 2));
+    let row = |row: usize| {
+        let title = &titles.articles()[row / 4].title;
+        (Article::new(title, &bodies.articles()[row].body), ["a", "b"][row / 4 % 2])
+    };
+    let recipe = Recipe::named("fast").unwrap().fields([Field::Title]);
+    assert!(recipe.fit(&(0..200).map(row).collect()).unwrap().summary().held_out.accuracy < 0.85);
+}
+
+#[test]
 fn a_lone_text_is_read_whichever_field_it_comes_in() {
     let titles = separable(80, 2, 1).map_articles(|article| Article::new(&article.body, ""));
     for fields in [vec![Field::Title, Field::Body], vec![Field::Title], vec![Field::Body]] {

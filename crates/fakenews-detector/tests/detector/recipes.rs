@@ -30,6 +30,16 @@ fn a_short_file_reaches_hashing_selection_and_cues() {
 }
 
 #[test]
+fn part_of_an_encoders_training_leaves_the_rest_as_its_mode_has_it() {
+    let recipe =
+        Recipe::from_toml("[[members]]\nkind = 'encoder'\ntraining.max_epochs = 2").unwrap();
+    let fakenews_detector::Member::Encoder(member) = &recipe.members[0] else { unreachable!() };
+    let mut expected = member.mode.training();
+    expected.max_epochs = 2;
+    assert_eq!(member.training, Some(expected));
+}
+
+#[test]
 fn mistakes_are_named() {
     let message = |text: &str| {
         Recipe::from_toml(text).and_then(|recipe| recipe.check()).unwrap_err().to_string()
@@ -38,6 +48,9 @@ fn mistakes_are_named() {
     assert!(
         message("[[members]]\nkind = 'classical'\nngram = []").contains("unknown field `ngram`")
     );
+    let pooling =
+        "[[members]]\nkind = 'network'\narchitecture.pooling = { kind = 'max', width = 2 }";
+    assert!(message(pooling).contains("unknown field `members.0.architecture.pooling.width`"));
     assert!(message("members = []").contains("`members`"));
     assert!(message("[held_out]\nshare = 1.5").contains("`held_out.share`"));
     assert!(Recipe::open("hybird").unwrap_err().to_string().contains("hybrid, fast"));

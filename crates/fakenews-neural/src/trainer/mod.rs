@@ -105,7 +105,9 @@ impl<B: FusedBackend> Trainer<'_, B> {
             }
             if let Some(Scores { loss, .. }) = epoch.validation {
                 let (done, total) = (self.course.history.epochs.len(), self.training.max_epochs);
-                self.run.monitor.report(Progress::new(Epoch::VALIDATED, done, total).with_loss(loss))?;
+                self.run
+                    .monitor
+                    .report(Progress::new(Epoch::VALIDATED, done, total).with_loss(loss))?;
             }
         }
         Ok((best.load_into(model)?.valid(), self.course.history))

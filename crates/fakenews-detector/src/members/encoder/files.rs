@@ -5,13 +5,13 @@ use std::{env, fmt, fs};
 
 use fakenews_core::Seed;
 use fakenews_neural::{Device, EncoderBlueprint, EncoderMode, Network};
-use hf_hub::api::sync::{ApiBuilder, ApiError, ApiRepo};
 use serde::Deserialize;
 
+use super::hub;
 use super::subwords::{Subwords, Window};
 use crate::Error;
 
-type Attempt<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub(super) type Attempt<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// A checkpoint's weights and tokeniser, for using an encoder without a [`Recipe`](crate::Recipe).
 ///
@@ -33,8 +33,8 @@ pub struct PretrainedEncoder {
 }
 
 impl PretrainedEncoder {
-    /// Reads the folder of this name, or else fetches the model from the hub, through the cache
-    /// that all Hugging Face clients share.
+    /// Reads the folder of this name, or else fetches the model from the hub, unless it is
+    /// cached already.
     pub fn open(name_or_folder: &str) -> Result<Self, Error> {
         let read = || -> Attempt<Self> {
             let place = Place::find(name_or_folder)?;
@@ -84,7 +84,7 @@ pub(super) fn unusable(name: &str, problem: impl ToString) -> Error {
 
 enum Place {
     Folder(PathBuf),
-    Hub(Box<ApiRepo>),
+    Hub(String),
 }
 
 /// What `tokenizer_config.json` says about a `vocab.txt`.
@@ -107,8 +107,7 @@ impl Place {
         } else if env::home_dir().is_none() && env::var("HF_HOME").is_err() {
             Err("there is no home folder for the hub's cache; set HF_HOME".into())
         } else {
-            let hub = ApiBuilder::from_env().with_progress(false).build()?;
-            Ok(Self::Hub(hub.model(name.into()).into()))
+            Ok(Self::Hub(name.into()))
         }
     }
 
@@ -116,13 +115,9 @@ impl Place {
     fn read(&self, file: &str) -> Attempt<Option<Vec<u8>>> {
         let path = match self {
             Self::Folder(folder) => folder.join(file),
-            Self::Hub(hub) => match hub.get(file) {
-                Ok(path) => path,
-                Err(ApiError::RequestError(error))
-                    if matches!(*error, ureq::Error::StatusCode(404)) =>
-                {
-                    return Ok(None);
-                }
+            Self::Hub(model) => match hub::fetch(model, file) {
+                Ok(Some(path)) => path,
+                Ok(None) => return Ok(None),
                 Err(error) => {
                     let problem = "there is no such folder, and the hub did not give its";
                     return Err(format!("{problem} {file} ({error})").into());

@@ -9,6 +9,8 @@ mod files;
 #[cfg(feature = "transformer")]
 mod fitted;
 #[cfg(feature = "transformer")]
+mod hub;
+#[cfg(feature = "transformer")]
 mod subwords;
 
 #[cfg(not(feature = "transformer"))]

@@ -116,6 +116,7 @@ impl<S: Simd> Sweep<'_, S> {
                     *sums = [load(simd, line, places[0]), load(simd, line, places[1])];
                 }
             }
+            #[expect(clippy::needless_range_loop, reason = "`k` indexes `left` too")]
             for k in 0..depth {
                 for (row, sums) in sums.iter_mut().enumerate() {
                     let factor = simd.splat_f32s(left(row, k));
