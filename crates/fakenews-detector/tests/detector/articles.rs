@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 const FILLER: &str = "city river school market bridge garden winter office station village harbour \
     teacher doctor farmer engine window letter paper music island forest castle kitchen library \
     mountain museum planet rocket summer tunnel valley wagon yellow happy terrible quickly";
-const MARKERS: [[&str; 2]; 6] = [
+pub(crate) const MARKERS: [[&str; 2]; 6] = [
     ["miracle", "shocking"],
     ["council", "budget"],
     ["satire", "parody"],

@@ -8,7 +8,7 @@ use crate::articles::{offline_recipes, on_threads, separable};
 /// Checks one recipe on a task of this many classes.
 pub(crate) fn conform(recipe: &Recipe, classes: usize) -> Result<(), Error> {
     let (train, test, name) =
-        (separable(60 * classes + 60, classes, 1), separable(60, classes, 2), &recipe.name);
+        (separable(30 * classes + 240, classes, 1), separable(60, classes, 2), &recipe.name);
     let detector = on_threads(2, || recipe.fit(&train))?;
     let accuracy = detector.evaluate(&test)?.accuracy;
     assert!(accuracy >= 0.9, "{name} with {classes} classes: accuracy {accuracy}");

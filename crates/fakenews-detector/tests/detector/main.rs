@@ -2,6 +2,7 @@
 
 mod articles;
 mod conformance;
+mod encoders;
 mod fitting;
 mod model_file;
 mod own_classifier;

@@ -77,7 +77,8 @@ fn failed_trials_are_recorded_and_only_no_result_at_all_is_an_error() {
     assert!(tuned.recipe == bayes() && tuned.to_string().contains("2 failed"));
 
     let blank = news(120, 2, 1).map_articles(|_| "".into());
-    let options = FitOptions::default().validation(&blank);
+    let valid = news(20, 2, 2);
+    let options = FitOptions::default().validation(&valid);
     let error = tuning(bayes(), bad(), 10).run_with(&blank, &options).unwrap_err();
     assert!(error.to_string().contains("all 3 trials failed"), "{error}");
 }

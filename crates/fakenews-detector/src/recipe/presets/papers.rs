@@ -6,7 +6,7 @@ use fakenews_classical::{
 };
 use fakenews_data::Outliers;
 use fakenews_features::cues::{Cues, Group};
-use fakenews_features::{Norm, TermFrequency, TfIdf, VocabularySettings};
+use fakenews_features::{TermFrequency, TfIdf, VocabularySettings};
 use fakenews_neural::{
     Activation, Architecture, Criterion, LayerSettings, Pooling, Regions, Schedule, Training,
 };
@@ -42,14 +42,10 @@ pub(super) fn paper_000(regions: Option<Regions>) -> Recipe {
     recipe.fields([Field::Title, Field::Body, Field::Comments])
 }
 
-fn paper_001_terms() -> TfIdf {
-    TfIdf { max_features: Some(5000), ..TfIdf::paper_001() }
-}
-
 fn paper_001_classical(classifier: Classifier) -> Recipe {
     published(ClassicalMember {
         cleaning: Cleaning::paper_001(),
-        ngrams: vec![paper_001_terms().into()],
+        ngrams: vec![TfIdf { max_features: Some(5000), ..TfIdf::paper_001() }.into()],
         classifiers: vec![classifier],
         ..ClassicalMember::default()
     })
@@ -64,7 +60,10 @@ pub(super) fn svm_rbf() -> Recipe {
     paper_001_classical(Classifier::RbfSvm(RbfSvm { calibrate: false, ..RbfSvm::default() }))
 }
 
-fn paper_001_network(input: NetworkInput, architecture: Architecture) -> Recipe {
+fn paper_001_network(input: fn(TfIdf) -> NetworkInput, architecture: Architecture) -> Recipe {
+    // The paper's weights are tiny and uneven, and the networks learn less from them.
+    let input =
+        input(TfIdf { tf: TermFrequency::Sublinear, max_features: Some(5000), ..TfIdf::default() });
     let training = Training {
         batch_size: 32,
         patience: 5,
@@ -88,7 +87,7 @@ pub(super) fn tfidf_ann() -> Recipe {
     // The embedding of the one step is the first layer, and its one position is the bias.
     architecture.embedding.positions = 1;
     architecture.head.hidden = vec![64];
-    paper_001_network(NetworkInput::Vector(paper_001_terms()), architecture)
+    paper_001_network(NetworkInput::Vector, architecture)
 }
 
 pub(super) fn tfidf_cnn() -> Recipe {
@@ -105,13 +104,12 @@ pub(super) fn tfidf_cnn() -> Recipe {
     let mut architecture = Architecture::new(1, layers, Pooling::Flatten);
     architecture.embedding.initial_range = 1.0;
     architecture.head.dropout = 0.3;
-    let terms = TfIdf { tf: TermFrequency::Sublinear, norm: Norm::L2, ..paper_001_terms() };
-    paper_001_network(NetworkInput::Signal(terms), architecture)
+    paper_001_network(NetworkInput::Signal, architecture)
 }
 
 pub(super) fn tfidf_lstm() -> Recipe {
     let architecture = Architecture::new(128, vec![LayerSettings::lstm(64)], Pooling::Last);
-    paper_001_network(NetworkInput::Vector(paper_001_terms()), architecture)
+    paper_001_network(NetworkInput::Vector, architecture)
 }
 
 /// Ten epochs of plain Adam over the 10,000 commonest words, the unknown word among them.

@@ -29,11 +29,13 @@ mod with_the_feature {
     use std::path::Path;
     use std::{env, fs};
 
-    use fakenews_detector::{Detector, EncoderMember, FitOptions, PretrainedEncoder};
+    use fakenews_detector::{Detector, EncoderMember, FitOptions, Member, PretrainedEncoder};
     use fakenews_neural::{EncoderMode, Training};
     use tempfile::TempDir;
 
     use super::*;
+    use crate::articles::{MARKERS, small};
+    use crate::conformance::conform;
 
     const VOCABULARY: &str = "[PAD] [UNK] [CLS] [SEP] the council meet ##s a miracle cure mayor \
                               shock 0 1 2 3 4 5 6 7 8 9 [ ]";
@@ -87,6 +89,22 @@ mod with_the_feature {
             assert!(accuracy(&loaded, &data) > 0.9, "{mode:?}: {}", accuracy(&loaded, &data));
             for text in ["a cure", "", "καλημέρα"] {
                 assert_eq!(share(&loaded, text), share(&first, text));
+            }
+        }
+    }
+
+    #[test]
+    fn the_built_in_recipes_conform() {
+        let folder = checkpoint();
+        let vocabulary = [&["[PAD]", "[UNK]", "[CLS]", "[SEP]"], MARKERS.as_flattened()].concat();
+        fs::write(folder.path().join("vocab.txt"), vocabulary.join("\n")).unwrap();
+        for recipe in ["bert", "bert-fusion", "best"] {
+            let mut recipe = small(recipe).with_encoder(name(&folder));
+            let Member::Encoder(member) = &mut recipe.members[0] else { unreachable!() };
+            member.training =
+                Some(Training { learning_rate: 1e-2, max_epochs: 20, ..member.mode.training() });
+            for classes in [2, 6] {
+                conform(&recipe, classes).unwrap();
             }
         }
     }
