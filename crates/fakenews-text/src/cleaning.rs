@@ -74,6 +74,8 @@ pub struct Cleaning {
     pub remove_invisible: bool,
     /// Restores letters that were swapped for their twins in another script.
     pub fold_look_alikes: bool,
+    /// Turns a word processor's curly quotes and long dashes back into what was typed.
+    pub plain_punctuation: bool,
     /// The Unicode normalisation form.
     pub normalization: Normalization,
     /// HTML tags and comments, with the contents of `script` and `style` elements.
@@ -111,6 +113,7 @@ impl Default for Cleaning {
         Self {
             remove_invisible: true,
             fold_look_alikes: true,
+            plain_punctuation: true,
             normalization: Normalization::Nfkc,
             html: Treatment::Remove,
             entities: Treatment::Replace,
@@ -141,6 +144,7 @@ impl Cleaning {
         Self {
             remove_invisible: false,
             fold_look_alikes: false,
+            plain_punctuation: false,
             normalization: Normalization::None,
             html: Treatment::Keep,
             entities: Treatment::Keep,

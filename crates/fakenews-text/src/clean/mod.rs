@@ -91,6 +91,9 @@ fn reveal_characters(cleaning: &Cleaning, tokens: &mut Tokens) {
         edit(tokens, |editor| look_alikes::fold(editor, turkish));
     }
     edit(tokens, |editor| unicode::normalize(editor, cleaning.normalization));
+    if cleaning.plain_punctuation {
+        edit(tokens, unicode::plain_punctuation);
+    }
 }
 
 pub(crate) fn lowercase(tokens: &mut Tokens) {

@@ -81,6 +81,20 @@ fn stands_alone(character: char) -> bool {
     canonical_combining_class(first) == 0 && is_nfc_quick(once(first)) != IsNormalized::Maybe
 }
 
+pub(super) fn plain_punctuation(editor: &mut Editor<'_>) {
+    for (range, character) in non_ascii(editor.input) {
+        let typed = match character {
+            '‘' | '’' | '‚' | '‛' => "'",
+            '“' | '”' | '„' | '‟' => "\"",
+            // Hyphens, the figure dash and the en dash; then the em dash and the bar.
+            '\u{2010}'..='\u{2013}' => "-",
+            '\u{2014}' | '\u{2015}' => "--",
+            _ => continue,
+        };
+        editor.replace(range, typed.chars());
+    }
+}
+
 /// Lower-cases the characters outside ASCII.
 pub(super) fn lowercase(editor: &mut Editor<'_>) {
     let text = editor.input;

@@ -15,7 +15,7 @@ fn any_script_gives_sensible_tokens() {
             "COVID-19 isn't Trump's 5G: 1,200.50, or 3.",
             "covid - 19 is n't trump 's 5g : 1,200.50 , or 3 .",
         ),
-        ("L'été, ¿qué? O’Neil WON’T", "l ' été , ¿ qué ? o ’ neil wo n’t"),
+        ("L'été, ¿qué? O’Neil WON’T", "l ' été , ¿ qué ? o ' neil wo n't"),
         ("ΟΔΟΣ ΣΟΦΙΑΣ. Это ЛОЖЬ", "οδος σοφιας . это ложь"),
         ("أخبار كاذبة؟ फ़र्ज़ी खबर।", "أخبار كاذبة ؟ फ़र्ज़ी खबर ।"),
         ("假新闻5G。フェイクだ 가짜 뉴스", "假 新 闻 5g 。 フェイク だ 가짜 뉴스"),
@@ -32,7 +32,7 @@ fn markup_goes_and_prose_that_resembles_it_stays() {
     for (text, expected) in [
         ("<p class='x'>fa<B>ke</B></p>news<br/>now", "fake news now"),
         ("a<script>x < 1</SCRIPT>b<!-- <p>c</p> --> <style>d", "a b d"),
-        ("R&amp;D &AMP; &#x41;&#66; &lt;b&gt; don&RSQUO;t", "r & d & ab < b > do n’t"),
+        ("R&amp;D &AMP; &#x41;&#66; &lt;b&gt; don&RSQUO;t", "r & d & ab < b > do n't"),
         (
             "<sigh> a <b and c> d <3 AT&T; &copy=1",
             "< sigh > a < b and c > d < 3 at & t ; & copy = 1",

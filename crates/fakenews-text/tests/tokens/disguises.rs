@@ -85,3 +85,14 @@ fn a_disguise_spelt_with_entities_or_standing_alone_is_undone() {
     assert_eq!(clean("h&#1086;a&#8203;x"), "hoax");
     assert_eq!(clean("реасе"), "peace");
 }
+
+#[test]
+fn a_word_processors_punctuation_reads_as_it_was_typed() {
+    let tokenizer = fakenews_text::Tokenizer::default();
+    let source = "“It’s over” – she said—twice";
+    let [curly, typed] =
+        [source, "\"It's over\" - she said--twice"].map(|text| tokenizer.tokenize(text).unwrap());
+    assert!(curly.texts().eq(typed.texts()));
+    assert_eq!(&source[curly.get(0).unwrap().span], "“");
+    assert!(curly.iter().all(|token| source.get(token.span).is_some()));
+}

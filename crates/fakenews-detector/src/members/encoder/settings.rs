@@ -37,7 +37,11 @@ impl Default for EncoderMember {
             max_tokens: 128,
             tail_share: 0.25,
             refit: false,
-            cleaning: Cleaning { splitting: Splitting::Whitespace, ..Cleaning::cased() },
+            cleaning: Cleaning {
+                splitting: Splitting::Whitespace,
+                plain_punctuation: false,
+                ..Cleaning::cased()
+            },
             training: None,
         }
     }
