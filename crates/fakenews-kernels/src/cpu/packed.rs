@@ -1,8 +1,8 @@
 //! Products of a few rows with one matrix, repeated many times, as in a recurrence.
 //!
-//! A general library rearranges the matrix anew on every call, which for so few rows costs about
-//! as much as the arithmetic. Here it is rearranged once. Each output is one chain of multiply-adds
-//! in order, so it does not depend on the rows beside it.
+//! A general library rearranges the matrix anew on every call, which so few rows cannot repay.
+//! Here it is rearranged once. Each output is one chain of multiply-adds in order, so it does not
+//! depend on the rows beside it, and sequences can be grouped to suit the number of threads.
 
 use std::array;
 
