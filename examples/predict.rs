@@ -73,7 +73,9 @@ fn run(arguments: Arguments) -> Result<()> {
         }
     }
     output.flush()?;
-    note(rows.report());
+    if !rows.report().is_empty() {
+        note(rows.report());
+    }
     watch.drift().warning().into_iter().for_each(note);
     Ok(())
 }
