@@ -2,6 +2,7 @@
 
 use fakenews_core::Seed;
 use fakenews_data::{Article, Dataset};
+use fakenews_metrics::top_class;
 
 use crate::{Detector, Error, FitOptions, Recipe};
 
@@ -51,8 +52,7 @@ pub struct Predictions {
 impl Predictions {
     /// Chooses the likeliest class of each row.
     pub fn from_probabilities(probabilities: Vec<Vec<f64>>) -> Self {
-        let likeliest = |row: &Vec<f64>| crate::decision::Decision::likeliest(row.len()).class(row);
-        Self { classes: probabilities.iter().map(likeliest).collect(), probabilities }
+        Self { classes: probabilities.iter().map(|row| top_class(row)).collect(), probabilities }
     }
 }
 

@@ -162,7 +162,7 @@ impl<'a> Bench<'a> {
             repeated_validation_rows: self
                 .options
                 .validation
-                .map_or(0, |valid| valid.len() - self.rows.held_out().count()),
+                .map_or(0, |valid| valid.len() - labels.len()),
             shortcut_warning: None,
         };
         let (mut typicality, mut seen) = (Typicality::default(), Seen::default());

@@ -1,7 +1,5 @@
 //! Finds listed words and phrases among tokens.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 
 /// Phrases, as their tokens joined by spaces. Each start of a phrase is a key too.
@@ -20,7 +18,8 @@ impl<T: Copy> Phrases<T> {
     }
 
     pub(super) fn insert(&mut self, phrase: &str, value: T) {
-        let phrase = straightened(phrase);
+        // Tokens have straight quotes, and a list that was not read from a file may not.
+        let phrase = phrase.replace(['‘', '’'], "'").replace(['“', '”'], "\"");
         for (end, _) in phrase.match_indices(' ') {
             self.node(&phrase[..end]).goes_on = true;
         }
@@ -40,8 +39,7 @@ impl<T: Copy> Phrases<T> {
     pub(super) fn find(&self, mut words: &[&str], mut found: impl FnMut(T)) {
         let mut key = String::new();
         while let [first, rest @ ..] = words {
-            let first = straightened(first);
-            let (mut node, mut length) = (self.0.get(&*first), 1);
+            let (mut node, mut length) = (self.0.get(*first), 1);
             let mut value = node.and_then(|node| node.value);
             for (index, next) in rest.iter().enumerate() {
                 if !node.is_some_and(|node| node.goes_on) {
@@ -50,7 +48,7 @@ impl<T: Copy> Phrases<T> {
                 if index == 0 {
                     (*first).clone_into(&mut key);
                 }
-                key.extend([" ", &straightened(next)]);
+                key.extend([" ", next]);
                 node = self.0.get(key.as_str());
                 if let Some(longer) = node.and_then(|node| node.value) {
                     (value, length) = (Some(longer), index + 2);
@@ -60,17 +58,4 @@ impl<T: Copy> Phrases<T> {
             words = &words[length..];
         }
     }
-}
-
-/// The text with straight quotation marks and apostrophes for curly ones.
-pub(super) fn straightened(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return Cow::Borrowed(text);
-    }
-    let straighten = |character| match character {
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        _ => character,
-    };
-    text.chars().map(straighten).collect()
 }

@@ -124,7 +124,7 @@ pub(super) fn of_mark(marks: [&str; 3]) -> Option<Cue> {
     Some(match marks {
         [_, "!", _] => Cue::Exclamations,
         [_, "?", _] => Cue::Questions,
-        [_, "\"" | "“" | "”" | "«" | "»" | "'" | "‘" | "’", _] => Cue::Quotes,
+        [_, "\"" | "«" | "»" | "'", _] => Cue::Quotes,
         [_, ",", _] => Cue::Commas,
         [".", ".", _] => return None,
         [_, ".", "."] => Cue::Ellipses,

@@ -4,7 +4,6 @@ use fakenews_text::english::{Tag, WordClass, lemma, tag};
 use fakenews_text::{Kind, Token, Tokens, sentences};
 
 use super::catalogue::Cue;
-use super::phrases::straightened;
 use super::style::{self, LISTED};
 use super::{Group, Lexicon, vader, valence};
 
@@ -91,7 +90,7 @@ impl Tally {
             });
         }
         if groups.contains(&Group::Vader) {
-            let sentiment = vader(&straightened(text.tokens.cleaned()));
+            let sentiment = vader(text.tokens.cleaned());
             self.add(Cue::Compound, sentiment.compound);
             self.add(Cue::Positive, sentiment.positive);
             self.add(Cue::Negative, sentiment.negative);

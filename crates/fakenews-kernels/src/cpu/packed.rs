@@ -11,7 +11,37 @@ use pulp::{Arch, Simd, WithSimd};
 use super::dense::{Dense, View};
 use super::product::Factor;
 
-/// A matrix cut into panels two vectors wide, each stored row after row.
+/// Cuts `matrix` into panels `width` wide, each stored row after row and padded with zeros.
+#[inline(always)]
+pub(super) fn pack(matrix: Factor<'_>, width: usize) -> Dense {
+    let [depth, columns] = matrix.shape();
+    let mut panels = Dense::scratch(columns.div_ceil(width), depth * width);
+    if !columns.is_multiple_of(width) {
+        panels.row_mut(columns / width).fill(0.0);
+    }
+    let values = panels.values_mut();
+    if matrix.is_by_rows() {
+        for k in 0..depth {
+            let mut pieces = matrix.row(k).chunks_exact(width);
+            for (panel, piece) in pieces.by_ref().enumerate() {
+                values[(panel * depth + k) * width..][..width].copy_from_slice(piece);
+            }
+            if let rest @ [_, ..] = pieces.remainder() {
+                values[(columns / width * depth + k) * width..][..rest.len()].copy_from_slice(rest);
+            }
+        }
+    } else {
+        for column in 0..columns {
+            let lines = values[column / width * depth * width..].chunks_exact_mut(width);
+            for (line, &value) in lines.zip(matrix.flipped().row(column)) {
+                line[column % width] = value;
+            }
+        }
+    }
+    panels
+}
+
+/// A matrix [packed](pack) into panels two vectors wide.
 pub(super) struct Packed {
     panels: Dense,
     depth: usize,
@@ -31,18 +61,7 @@ impl WithSimd for Lanes {
 impl Packed {
     pub(super) fn new(matrix: Factor<'_>) -> Self {
         let (width, [depth, columns]) = (2 * Arch::new().dispatch(Lanes), matrix.shape());
-        let count = columns.div_ceil(width);
-        let mut panels = Dense::zeros(count * depth, width);
-        for (panel, first) in (0..columns).step_by(width).enumerate() {
-            for row in 0..depth {
-                for (value, column) in
-                    panels.row_mut(panel * depth + row).iter_mut().zip(first..columns)
-                {
-                    *value = matrix.at(row, column);
-                }
-            }
-        }
-        Self { panels, depth, padded_columns: count * width }
+        Self { panels: pack(matrix, width), depth, padded_columns: columns.next_multiple_of(width) }
     }
 
     /// A matrix of zeros that can take the product of up to `rows` rows, padding included.

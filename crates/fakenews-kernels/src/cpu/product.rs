@@ -23,7 +23,7 @@ impl<'a> View<'a> {
     }
 }
 
-impl Factor<'_> {
+impl<'a> Factor<'a> {
     pub(super) fn shape(self) -> [usize; 2] {
         self.shape
     }
@@ -34,14 +34,7 @@ impl Factor<'_> {
         self.shape.contains(&0) || last(0) + last(1) < self.values.len()
     }
 
-    #[inline(always)]
-    pub(super) fn at(self, row: usize, column: usize) -> f32 {
-        self.values[row * self.strides[0] + column * self.strides[1]]
-    }
-}
-
-#[cfg(feature = "transformer")]
-impl<'a> Factor<'a> {
+    #[cfg(feature = "transformer")]
     pub(super) fn part(self, rows: Range<usize>, columns: Range<usize>) -> Self {
         let values = &self.values[rows.start * self.strides[0] + columns.start * self.strides[1]..];
         Self { values, shape: [rows.len(), columns.len()], ..self }

@@ -6,7 +6,7 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::cpu::dense::Dense;
+use crate::cpu::packed::pack;
 use crate::cpu::product::Factor;
 use crate::cpu::simd::{load, store};
 
@@ -25,36 +25,6 @@ pub(super) fn multiply(lines: &mut [&mut [f32]], left: Factor<'_>, right: Factor
         let (left, right) = (left.part(0..rows, inner.clone()), right.part(inner, 0..columns));
         Arch::new().dispatch(Slab { lines, left, right, adds: first > 0 });
     }
-}
-
-/// Cuts `matrix` into panels `width` wide, each stored row after row and padded with zeros.
-#[inline(always)]
-fn pack(matrix: Factor<'_>, width: usize) -> Dense {
-    let [depth, columns] = matrix.shape();
-    let mut panels = Dense::scratch(columns.div_ceil(width), depth * width);
-    if !columns.is_multiple_of(width) {
-        panels.row_mut(columns / width).fill(0.0);
-    }
-    let values = panels.values_mut();
-    if matrix.is_by_rows() {
-        for k in 0..depth {
-            let mut pieces = matrix.row(k).chunks_exact(width);
-            for (panel, piece) in pieces.by_ref().enumerate() {
-                values[(panel * depth + k) * width..][..width].copy_from_slice(piece);
-            }
-            if let rest @ [_, ..] = pieces.remainder() {
-                values[(columns / width * depth + k) * width..][..rest.len()].copy_from_slice(rest);
-            }
-        }
-    } else {
-        for column in 0..columns {
-            let lines = values[column / width * depth * width..].chunks_exact_mut(width);
-            for (line, &value) in lines.zip(matrix.flipped().row(column)) {
-                line[column % width] = value;
-            }
-        }
-    }
-    panels
 }
 
 /// The part of a product that a range of its inner dimension gives.
