@@ -20,8 +20,10 @@ fn pool() -> MutexGuard<'static, Vec<Vec<f32>>> {
     POOL.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Frees the idle buffers, up to 512 MiB, that the CPU kernels keep for reuse.
+/// Frees the idle buffers, up to 512 MiB, that the CPU kernels keep for reuse, and their
+/// rearranged copies of weights that no longer exist.
 pub fn release_buffers() {
+    super::packed::forget_old_weights();
     pool().clear();
 }
 

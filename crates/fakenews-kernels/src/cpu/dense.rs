@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use burn::tensor::{DType, TensorMetadata};
 use burn_flex::{FlexTensor, Layout};
-use rayon::prelude::*;
 
 use super::Cpu;
 use super::buffer::Buffer;
+use super::threads::{TASK_VALUES, share, worthwhile_threads};
 use crate::Matrix;
 use crate::autodiff::wrap;
 
@@ -21,17 +21,19 @@ pub struct View<'a> {
     pub(super) values: &'a [f32],
     pub(super) rows: usize,
     pub(super) columns: usize,
+    /// The tensor that this is the whole of, if any.
+    pub(super) tensor: Option<&'a FlexTensor>,
 }
 
 impl<'a> View<'a> {
     pub(super) fn new(values: &'a [f32], columns: usize) -> Self {
-        Self { values, rows: values.len() / columns.max(1), columns }
+        Self { values, rows: values.len() / columns.max(1), columns, tensor: None }
     }
 
     /// `tensor` must come from [`contiguous`].
     pub(super) fn of_tensor(tensor: &'a FlexTensor) -> Self {
         let [rows, columns] = tensor.shape().dims();
-        Self { values: tensor.storage(), rows, columns }
+        Self { values: tensor.storage(), rows, columns, tensor: Some(tensor) }
     }
 
     pub(super) fn shape(self) -> [usize; 2] {
@@ -46,7 +48,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn slice(self, rows: Range<usize>) -> Self {
         let values = &self.values[rows.start * self.columns..rows.end * self.columns];
-        Self { values, rows: rows.len(), ..self }
+        Self { values, rows: rows.len(), tensor: None, ..self }
     }
 }
 
@@ -76,8 +78,9 @@ impl Dense {
         fill: impl Fn(Range<usize>, &mut [f32]) + Sync,
     ) -> Self {
         let (mut matrix, block_rows) = (Self::scratch(rows, columns), block_rows.max(1));
-        let blocks = matrix.buffer.par_chunks_mut(block_rows * columns.max(1));
-        blocks.enumerate().for_each(|(block, values)| {
+        let blocks = matrix.buffer.chunks_mut(block_rows * columns.max(1));
+        let threads = worthwhile_threads(blocks.len() * TASK_VALUES);
+        share(blocks.enumerate(), threads, |(block, values)| {
             fill(block * block_rows..rows.min((block + 1) * block_rows), values);
         });
         matrix
@@ -85,7 +88,7 @@ impl Dense {
 
     #[inline(always)]
     pub(super) fn view(&self) -> View<'_> {
-        View { values: &self.buffer, rows: self.rows, columns: self.columns }
+        View { values: &self.buffer, rows: self.rows, columns: self.columns, tensor: None }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 use super::dense::{Dense, View};
-use super::simd::{TASK_VALUES, vectorised};
+use super::simd::vectorised;
+use super::threads::TASK_VALUES;
 use super::{Kernel, Pass};
 use crate::Dropout;
 

@@ -1,21 +1,39 @@
 use super::dense::{Dense, View};
-use super::simd::{TASK_VALUES, add_scaled, vectorised};
+use super::simd::{add_scaled, vectorised};
+use super::threads::TASK_VALUES;
 use super::{Kernel, Pass};
 use crate::Gather;
+
+/// Writes one weighted sum of rows, a piece at a time so that the sums stay in registers.
+#[inline(always)]
+fn add_terms(terms: &[(u32, f32)], table: View<'_>, values: &mut [f32]) {
+    const PIECE: usize = 64;
+    let (pieces, rest) = values.as_chunks_mut::<PIECE>();
+    for (index, piece) in pieces.iter_mut().enumerate() {
+        let mut sums = [0.0; PIECE];
+        for &(row, weight) in terms {
+            add_scaled(&mut sums, weight, &table.row(row as usize).as_chunks::<PIECE>().0[index]);
+        }
+        *piece = sums;
+    }
+    if !rest.is_empty() {
+        rest.fill(0.0);
+        for &(row, weight) in terms {
+            add_scaled(rest, weight, &table.row(row as usize)[PIECE * pieces.len()..]);
+        }
+    }
+}
 
 impl Gather {
     pub(super) fn apply(&self, table: View<'_>) -> Dense {
         let values_per_sum = table.columns * (1 + self.term_count() / self.sum_count().max(1));
         let shape = [self.sum_count(), table.columns];
-        Dense::by_blocks(shape, 2 * TASK_VALUES / values_per_sum, |sums, values| {
+        Dense::by_blocks(shape, 4 * TASK_VALUES / values_per_sum, |sums, values| {
             vectorised(
                 #[inline(always)]
                 || {
                     for (sum, values) in sums.zip(values.chunks_exact_mut(table.columns)) {
-                        values.fill(0.0);
-                        for &(row, weight) in self.terms(sum) {
-                            add_scaled(values, weight, table.row(row as usize));
-                        }
+                        add_terms(self.terms(sum), table, values);
                     }
                 },
             );

@@ -10,6 +10,9 @@ mod packed;
 mod pooling;
 mod product;
 mod simd;
+mod sparse;
+mod threads;
+mod tiles;
 #[cfg(feature = "transformer")]
 mod transformer;
 mod update;

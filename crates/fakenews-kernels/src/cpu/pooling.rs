@@ -1,8 +1,9 @@
 use rayon::prelude::*;
 
 use super::dense::{Dense, View};
-use super::product::{Output, multiply};
-use super::simd::{TASK_VALUES, add_scaled, vectorised};
+use super::product::multiply;
+use super::simd::{add_scaled, vectorised};
+use super::threads::TASK_VALUES;
 use super::{Kernel, Pass};
 use crate::{Covariance, MaxPool, Sequences};
 
@@ -118,12 +119,7 @@ impl Kernel<1> for Covariance {
         let covariances =
             pool(&self.0, input, input.columns * input.columns, |steps, covariance| {
                 let centred = centred(steps, (steps.rows as f32).sqrt().recip());
-                multiply(
-                    covariance,
-                    Output::Replace,
-                    centred.view().transposed(),
-                    centred.view().plain(),
-                );
+                multiply(covariance, centred.view().transposed(), centred.view().plain());
             });
         (covariances, ())
     }
@@ -139,7 +135,7 @@ impl Kernel<1> for Covariance {
                 }
             }
             let centred = centred(steps, 1.0 / steps.rows as f32);
-            multiply(results, Output::Replace, centred.view().plain(), symmetric.view().plain());
+            multiply(results, centred.view().plain(), symmetric.view().plain());
         })
     }
 }

@@ -1,9 +1,11 @@
-//! Large matrix products through the `gemm` crate, split so that threads never change a sum.
+//! The factors of matrix products, and sums over rows that threads never change.
 
 use std::ops::Range;
 
 use super::dense::{Dense, View};
-use super::simd::{TASK_VALUES, add_scaled, vectorised};
+use super::packed::{Onto, Packed};
+use super::simd::{add_scaled, vectorised};
+use super::threads::TASK_VALUES;
 
 /// A matrix, its transpose, or a rectangle of either.
 #[derive(Clone, Copy)]
@@ -24,6 +26,7 @@ impl<'a> View<'a> {
 }
 
 impl<'a> Factor<'a> {
+    #[inline(always)]
     pub(super) fn shape(self) -> [usize; 2] {
         self.shape
     }
@@ -34,7 +37,7 @@ impl<'a> Factor<'a> {
         self.shape.contains(&0) || last(0) + last(1) < self.values.len()
     }
 
-    #[cfg(feature = "transformer")]
+    #[inline(always)]
     pub(super) fn part(self, rows: Range<usize>, columns: Range<usize>) -> Self {
         let values = &self.values[rows.start * self.strides[0] + columns.start * self.strides[1]..];
         Self { values, shape: [rows.len(), columns.len()], ..self }
@@ -52,6 +55,12 @@ impl<'a> Factor<'a> {
         self.strides[1] == 1
     }
 
+    /// The values of a matrix that is stored by rows, and the distance between its rows.
+    #[inline(always)]
+    pub(super) fn storage(self) -> (&'a [f32], usize) {
+        (self.values, self.strides[0])
+    }
+
     /// A row of a matrix that is stored by rows.
     #[inline(always)]
     pub(super) fn row(self, row: usize) -> &'a [f32] {
@@ -59,16 +68,10 @@ impl<'a> Factor<'a> {
     }
 }
 
-/// What happens to the values that the output held before a product.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Output {
-    Replace,
-    Add,
-}
-
-/// Writes `left · right` to the row-major `output`, on this thread.
+/// Writes `left · right` to the row-major `output`, on this thread. It is for factors that are
+/// too narrow or too short-lived to [pack](Packed).
 #[allow(unsafe_code)]
-pub(super) fn multiply(output: &mut [f32], mode: Output, left: Factor<'_>, right: Factor<'_>) {
+pub(super) fn multiply(output: &mut [f32], left: Factor<'_>, right: Factor<'_>) {
     let ([rows, depth], [right_rows, columns]) = (left.shape, right.shape);
     assert_eq!(depth, right_rows, "the inner dimensions of a matrix product differ");
     assert!(output.len() == rows * columns && left.is_whole() && right.is_whole());
@@ -82,7 +85,7 @@ pub(super) fn multiply(output: &mut [f32], mode: Output, left: Factor<'_>, right
             output.as_mut_ptr(),
             1,
             columns as isize,
-            mode == Output::Add,
+            false,
             left.values.as_ptr(),
             left.strides[1] as isize,
             left.strides[0] as isize,
@@ -100,7 +103,7 @@ pub(super) fn multiply(output: &mut [f32], mode: Output, left: Factor<'_>, right
 }
 
 /// The rows that one task takes of a product with `rows` rows. It ignores the thread count.
-pub(super) fn block_rows(rows: usize) -> usize {
+fn block_rows(rows: usize) -> usize {
     const LEAST: usize = 96;
     const MOST: usize = 512;
     if rows < 2 * LEAST { rows } else { rows.div_ceil(rows.div_ceil(MOST).next_multiple_of(2)) }
@@ -114,13 +117,30 @@ pub(super) fn sum_over_blocks(
 ) -> Dense {
     const MOST_PARTS: usize = 8;
     let block = block_rows(rows).max(1);
-    let parts = rows.div_ceil(block).clamp(1, MOST_PARTS);
+    // A large sum is better shared out by its own rows than held several times.
+    let most_parts = ((1 << 18) / (height * width)).clamp(1, MOST_PARTS);
+    let parts = rows.div_ceil(block).clamp(1, most_parts);
     let partial = Dense::by_blocks([parts, height * width], 1, |part, sum| {
         sum.fill(0.0);
         let starts = (part.start * block..rows).step_by(parts * block);
         starts.for_each(|start| add(start..rows.min(start + block), sum));
     });
     if parts == 1 { partial } else { sum_rows(partial.view()) }.reshaped(height, width)
+}
+
+/// Adds `leftᵀ · right` to `sum`: one block's share of the gradient of a layer's weights.
+pub(super) fn add_outer(sum: &mut [f32], left: View<'_>, right: View<'_>) {
+    Packed::new(right.plain()).multiply_threaded(left.transposed(), Onto::Output, sum);
+}
+
+/// The sum of all rows, as one row.
+pub(super) fn bias_gradient(gradient: View<'_>) -> Dense {
+    sum_over_blocks([1, gradient.columns], gradient.rows, |rows, sum| {
+        vectorised(
+            #[inline(always)]
+            || rows.for_each(|row| add_scaled(sum, 1.0, gradient.row(row))),
+        );
+    })
 }
 
 /// The sum of all rows, in order, as one column.

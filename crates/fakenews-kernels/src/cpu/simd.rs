@@ -4,8 +4,17 @@ use std::f32::consts::{LN_2, LOG2_E};
 
 use pulp::{Arch, Simd};
 
-/// The number of values that is worth handing to another thread in a cheap elementwise pass.
-pub(super) const TASK_VALUES: usize = 1 << 15;
+/// Starts to bring `values` into the second-level cache.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub(super) fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of_val(values)).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(values.as_ptr().cast::<i8>().wrapping_add(offset)) }
+    }
+}
 
 /// Compiles `body`, which must be `#[inline(always)]`, for each instruction set, and runs the best.
 #[inline(always)]

@@ -1,6 +1,7 @@
 use super::Cpu;
 use super::dense::{View, contiguous};
 use super::simd::vectorised;
+use super::threads::{share, worthwhile_threads};
 use crate::autodiff::wrap;
 use crate::{Matrix, Trainable, Update};
 
@@ -11,25 +12,38 @@ pub(super) fn apply(
     gradient: Matrix<Cpu>,
 ) -> Trainable<Cpu> {
     let [rows, columns] = state.weights.dims();
-    let rows = update.rows.as_ref().map_or(rows, |rows| rows.len());
-    assert_eq!(gradient.dims(), [rows, columns], "the gradient does not fit the weights");
+    let read = update.rows.as_ref().map_or(rows, |rows| rows.len());
+    assert_eq!(gradient.dims(), [read, columns], "the gradient does not fit the weights");
+    let mut listed = update.rows.iter().flat_map(|rows| rows.iter());
+    assert!(listed.all(|&row| (row as usize) < rows), "an updated row does not exist");
     let (mut tensors, gradient) =
         ([state.weights, state.mean, state.square].map(contiguous), contiguous(gradient));
-    let [weights, mean, square] = tensors.each_mut().map(|tensor| tensor.storage_mut::<f32>());
     let gradient = View::of_tensor(&gradient);
-    vectorised(
-        #[inline(always)]
-        || match &update.rows {
-            None => step(update, weights, mean, square, gradient.values),
-            Some(rows) => {
-                for (index, &row) in rows.iter().enumerate() {
-                    let own = row as usize * columns..(row as usize + 1) * columns;
-                    let (weights, mean) = (&mut weights[own.clone()], &mut mean[own.clone()]);
-                    step(update, weights, mean, &mut square[own], gradient.row(index));
+    let threads = worthwhile_threads(4 * read * columns);
+    // A batch reads the first rows of a table most, so there are more parts than threads.
+    let part_rows = rows.div_ceil(8 * threads - 7);
+    let [weights, mean, square] = tensors
+        .each_mut()
+        .map(|tensor| tensor.storage_mut::<f32>().chunks_mut(part_rows * columns));
+    let parts = weights.zip(mean).zip(square).enumerate();
+    share(parts, threads, |(part, ((weights, mean), square))| {
+        let part = part * part_rows..rows.min((part + 1) * part_rows);
+        vectorised(
+            #[inline(always)]
+            || match &update.rows {
+                None => step(update, weights, mean, square, gradient.slice(part).values),
+                Some(rows) => {
+                    for (index, &row) in rows.iter().enumerate() {
+                        if part.contains(&(row as usize)) {
+                            let first = (row as usize - part.start) * columns;
+                            let (weights, mean) = (&mut weights[first..], &mut mean[first..]);
+                            step(update, weights, mean, &mut square[first..], gradient.row(index));
+                        }
+                    }
                 }
-            }
-        },
-    );
+            },
+        );
+    });
     let [weights, mean, square] = tensors.map(wrap);
     Trainable { weights, mean, square }
 }

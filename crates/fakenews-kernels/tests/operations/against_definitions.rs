@@ -1,11 +1,14 @@
+use burn::backend::Autodiff;
 use fakenews_core::Seed;
 use fakenews_kernels::{
     Convolution, Covariance, Cpu, Direction, Dropout, FusedBackend, Gather, Lstm, MaxPool,
-    SequenceError, Sequences, Trainable, Update,
+    Operation, SequenceError, Sequences, Trainable, Update,
 };
 use rand::RngExt;
 
-use crate::checks::{assert_close, check, check_differences, random, values};
+use crate::checks::{
+    ROUNDED, assert_close, check, check_differences, check_products, differentiate, random, values,
+};
 
 const DIRECTIONS: [Direction; 2] = [Direction::Forward, Direction::Backward];
 
@@ -24,9 +27,9 @@ fn lstm_matches_its_definition() {
     for (sequences, units) in batches() {
         for direction in DIRECTIONS {
             let (steps, lstm) = (sequences.steps(), Lstm::new(sequences.clone(), direction));
-            check(&lstm, [[steps, 4 * units], [units, 4 * units], [3, units]]);
+            check_products(&lstm, [[steps, 4 * units], [units, 4 * units], [3, units]]);
             let lstm = lstm.reading((0..steps as u32).map(|step| step * step % 11).collect());
-            check(&lstm, [[11, 4 * units], [units, 4 * units], [3, units]]);
+            check_products(&lstm, [[11, 4 * units], [units, 4 * units], [3, units]]);
         }
     }
 }
@@ -46,7 +49,62 @@ fn convolution_matches_its_definition() {
     for (sequences, channels) in batches() {
         for (width, slope) in [(1, 1.0), (2, 0.0), (3, 1.0), (5, 0.1)] {
             let convolution = Convolution::new(sequences.clone(), width).rectified(slope);
-            check(&convolution, [[sequences.steps(), channels], [width * channels, 7], [1, 7]]);
+            check_products(
+                &convolution,
+                [[sequences.steps(), channels], [width * channels, 7], [1, 7]],
+            );
+        }
+    }
+}
+
+/// Without a rectifier, since rounding may put a sum on its other side.
+#[test]
+fn convolution_with_many_filters_matches_its_definition() {
+    for (sequences, channels) in batches() {
+        for width in [1, 4] {
+            let shapes = [[sequences.steps(), channels], [width * channels, 45], [1, 45]];
+            check_products(&Convolution::new(sequences.clone(), width), shapes);
+        }
+    }
+}
+
+#[test]
+fn convolution_under_max_pooling_matches_its_definition() {
+    let sequences = Sequences::new([40, 1, 2, 75]).unwrap();
+    let pool = MaxPool(sequences.clone());
+    for (width, channels) in [(1, 19), (2, 9), (5, 3)] {
+        let convolution = Convolution::new(sequences.clone(), width).rectified(0.1);
+        let shapes = [[118, channels], [width * channels, 70], [1, 70]];
+        let inputs = shapes.map(|shape| random(shape, Seed::new(shape[0] as u64)));
+        let probe = random([4, 70], Seed::new(0));
+        let found = differentiate(&inputs, &probe, |leaves| {
+            Autodiff::max_pool(&pool, Autodiff::run(&convolution, leaves))
+        });
+        let expected = differentiate(&inputs, &probe, |leaves| {
+            Autodiff::max_pool(&pool, convolution.definition(leaves))
+        });
+        found
+            .iter()
+            .zip(&expected)
+            .for_each(|(found, expected)| assert_close(found, expected, 2e-5));
+    }
+}
+
+#[test]
+fn prediction_follows_weights_that_change_in_place() {
+    let (input, bias) = (random([3, 40], Seed::new(1)), random([1, 16], Seed::new(2)));
+    let (layer, matrix) = (Convolution::pointwise(), |seed| random([40, 16], Seed::new(seed)));
+    let update =
+        Update { rate: 0.5, betas: [0.0; 2], epsilon: 1e-6, l2: 0.0, shrinkage: 0.0, rows: None };
+    let mut state = Trainable { weights: matrix(3), mean: matrix(4), square: matrix(5).abs() };
+    for step in 0..6 {
+        let inputs = [input.clone(), state.weights.clone(), bias.clone()];
+        let found = values(Cpu::run(&layer, inputs.clone()));
+        assert_close(&found, &values(layer.definition(inputs)), ROUNDED);
+        match step % 3 {
+            0 => state = Cpu::update(&update, state, matrix(6)),
+            1 => state.weights = state.weights * -2.0,
+            _ => state.weights = matrix(step),
         }
     }
 }
@@ -65,6 +123,7 @@ fn pooling_matches_its_definition() {
 #[test]
 fn gather_adds_repeated_rows_and_allows_empty_sums() {
     check(&Gather::new([vec![(2, 0.5), (2, 1.0), (0, -1.0)], vec![], vec![(3, 2.0)]]), [[5, 9]]);
+    check(&Gather::new([vec![(2, 0.5), (1, 1.0)], vec![]]), [[3, 137]]);
 }
 
 #[test]

@@ -41,8 +41,29 @@ pub(crate) fn differentiate<const N: usize>(
     [output.inner()].into_iter().chain(gradients).map(values).collect()
 }
 
-/// Checks the output and gradients against the definition, and at several thread counts.
+/// The tolerance for an operation that works in floats throughout.
+const EXACT: f32 = 2e-5;
+/// The tolerance for one whose products may be in 16-bit integers.
+pub(crate) const ROUNDED: f32 = 7e-4;
+
 pub(crate) fn check<O: Operation<N>, const N: usize>(operation: &O, shapes: [[usize; 2]; N]) {
+    check_within(EXACT, operation, shapes);
+}
+
+/// Checks an operation with products.
+pub(crate) fn check_products<O: Operation<N>, const N: usize>(
+    operation: &O,
+    shapes: [[usize; 2]; N],
+) {
+    check_within(ROUNDED, operation, shapes);
+}
+
+/// Checks the output and gradients against the definition, and at several thread counts.
+fn check_within<O: Operation<N>, const N: usize>(
+    tolerance: f32,
+    operation: &O,
+    shapes: [[usize; 2]; N],
+) {
     let (inputs, probe) = case(operation, shapes);
     let fused = |threads: usize| {
         let pool =
@@ -56,10 +77,14 @@ pub(crate) fn check<O: Operation<N>, const N: usize>(operation: &O, shapes: [[us
         "prediction differs from training"
     );
     let expected = differentiate(&inputs, &probe, |leaves| operation.definition(leaves));
-    found.iter().zip(&expected).for_each(|(found, expected)| assert_close(found, expected, 2e-5));
+    found
+        .iter()
+        .zip(&expected)
+        .for_each(|(found, expected)| assert_close(found, expected, tolerance));
 }
 
-/// Checks the gradient of every input value against central differences.
+/// Checks the gradient of every input value against central differences. The shapes must be small
+/// enough for the products to be in floats.
 pub(crate) fn check_differences<O: Operation<N>, const N: usize>(
     operation: &O,
     shapes: [[usize; 2]; N],

@@ -3,7 +3,7 @@ use fakenews_kernels::{
     Attention, Cpu, Dropout, FusedBackend, Operation, Projection, ResidualNorm, Sequences,
 };
 
-use crate::checks::{assert_close, check, check_differences, random, values};
+use crate::checks::{assert_close, check, check_differences, check_products, random, values};
 
 fn dropouts() -> [Option<Dropout>; 2] {
     [None, Some(Dropout::new(0.25, 7))]
@@ -17,8 +17,8 @@ fn attention_matches_its_definition() {
         let (count, steps, width) = (sequences.count(), sequences.steps(), heads * size);
         for dropout in dropouts() {
             let attention = Attention::new(sequences.clone(), heads, dropout);
-            check(&attention, [[steps, 3 * width]]);
-            check(&attention.first_only(), [[count, width], [steps, 2 * width]]);
+            check_products(&attention, [[steps, 3 * width]]);
+            check_products(&attention.first_only(), [[count, width], [steps, 2 * width]]);
         }
     }
 }
@@ -45,7 +45,7 @@ fn normalisation_matches_its_definition() {
 fn projection_matches_its_definition() {
     for [rows, inputs, outputs] in [[1, 1, 1], [1, 40, 200], [7, 400, 33], [401, 210, 270]] {
         for projection in [Projection::Plain, Projection::Gelu] {
-            check(&projection, [[rows, inputs], [inputs, outputs], [1, outputs]]);
+            check_products(&projection, [[rows, inputs], [inputs, outputs], [1, outputs]]);
         }
     }
 }

@@ -1,7 +1,6 @@
 use burn::module::Module;
-use burn::tensor::Tensor;
 use burn::tensor::backend::Backend;
-use fakenews_kernels::{self as kernels, FusedBackend, Gather, Matrix};
+use fakenews_kernels::{self as kernels, FusedBackend, Gather, Matrix, MaxPool};
 
 use super::{Dense, Initializer, Steps, activate, side_by_side};
 use crate::{Activation, Error};
@@ -30,25 +29,43 @@ impl<B: FusedBackend> Convolution<B> {
 
     /// `[steps, channels]` to `[steps, widths·filters]`.
     pub fn forward(&self, steps: Steps<B>) -> Steps<B> {
+        Steps::new(self.pooled(&steps, |values| values), steps.sequences)
+    }
+
+    /// Each filter's largest output in each sample, `[samples, widths·filters]`.
+    pub(super) fn maxima(&self, steps: &Steps<B>) -> Matrix<B> {
+        self.pooled(steps, |values| B::max_pool(&MaxPool(steps.sequences.clone()), values))
+    }
+
+    /// `pool` must commute with the activation, which can then work on fewer values.
+    fn pooled(&self, steps: &Steps<B>, pool: impl Fn(Matrix<B>) -> Matrix<B>) -> Matrix<B> {
         let [distinct, channels] = steps.values.dims();
         let width = |bank: &Dense<B>| bank.weights.dims()[0] / channels;
         let outputs = match &steps.sources {
             Some(sources) if 2 * distinct < sources.len() => self
                 .banks
                 .iter()
-                .map(|bank| over_distinct(bank, width(bank), &steps, sources))
+                .map(|bank| {
+                    activate(
+                        pool(over_distinct(bank, width(bank), steps, sources)),
+                        bank.activation,
+                    )
+                })
                 .collect(),
             _ => {
                 let (values, sequences) = (steps.values(), &steps.sequences);
-                let window = |bank| kernels::Convolution::new(sequences.clone(), width(bank));
-                self.banks.iter().map(|bank| bank.convolve(window(bank), values.clone())).collect()
+                let window =
+                    |bank: &Dense<B>| kernels::Convolution::new(sequences.clone(), width(bank));
+                let output = |bank: &Dense<B>| bank.convolve(window(bank), values.clone());
+                self.banks.iter().map(output).map(pool).collect()
             }
         };
-        Steps::new(side_by_side(outputs), steps.sequences)
+        side_by_side(outputs)
     }
 }
 
 /// Multiplies each distinct token by each of the window's taps once, then adds up the windows.
+/// The activation is left to the caller.
 fn over_distinct<B: FusedBackend>(
     bank: &Dense<B>,
     width: usize,
@@ -57,12 +74,12 @@ fn over_distinct<B: FusedBackend>(
 ) -> Matrix<B> {
     let ([distinct, channels], [filters]) = (steps.values.dims(), bank.bias.dims());
     let reach = kernels::Convolution::new(steps.sequences.clone(), width).reach();
-    let taps = bank.weights.val().reshape([width, channels, filters]).swap_dims(0, 1);
-    // Every window holds its own step, so that tap carries the bias.
-    let no_bias = Tensor::zeros([1, width * filters], &taps.device());
-    let bias = no_bias
-        .slice_assign([0..1, reach * filters..(reach + 1) * filters], bank.bias.val().unsqueeze());
+    let by_channel = (0..channels * width).map(|row| (row % width * channels + row / width) as u32);
+    let taps = B::gather(&Gather::rows(by_channel), bank.weights.val());
     let taps = taps.reshape([channels, width * filters]);
+    // Every window holds its own step, so that tap carries the bias.
+    let own_tap = Gather::new((0..width).map(|tap| (tap == reach).then_some((0, 1.0))));
+    let bias = B::gather(&own_tap, bank.bias.val().unsqueeze()).reshape([1, width * filters]);
     let products =
         B::convolve(&kernels::Convolution::pointwise(), steps.values.clone(), taps, bias);
 
@@ -75,8 +92,5 @@ fn over_distinct<B: FusedBackend>(
             })
         })
     });
-    activate(
-        B::gather(&Gather::new(windows), products.reshape([distinct * width, filters])),
-        bank.activation,
-    )
+    B::gather(&Gather::new(windows), products.reshape([distinct * width, filters]))
 }

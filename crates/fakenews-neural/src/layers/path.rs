@@ -134,7 +134,15 @@ impl<B: FusedBackend> Path<B> {
 
     /// `[steps, channels]` to `[samples, outputs]`.
     pub fn forward(&self, steps: Steps<B>, pass: &mut Pass<B>) -> Matrix<B> {
-        let steps = self.layers.iter().fold(steps, |steps, layer| layer.forward(steps, pass));
+        let mut through = |layers: &[Layer<B>], steps| {
+            layers.iter().fold(steps, |steps, layer| layer.forward(steps, pass))
+        };
+        if self.pooling == Pooling::Max
+            && let [before @ .., Layer { convolution: Some(last), .. }] = &self.layers[..]
+        {
+            return last.maxima(&through(before, steps));
+        }
+        let steps = through(&self.layers, steps);
         if let Some(gaussian) = &self.gaussian {
             return gaussian.forward(steps);
         }

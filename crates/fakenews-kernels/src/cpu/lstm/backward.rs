@@ -3,8 +3,9 @@ use pulp::{Simd, WithSimd};
 use super::{Group, parts, parts_mut};
 use crate::Direction;
 use crate::cpu::dense::{Dense, View};
-use crate::cpu::packed::Packed;
-use crate::cpu::simd::{flush, load, store, tanh};
+use crate::cpu::packed::{Onto, Packed};
+use crate::cpu::simd::{flush, load, prefetch, store, tanh};
+use crate::cpu::tiles::Tile;
 
 /// The backward pass of one group, which replaces each gate by the gradient of its sum.
 pub(super) struct Task<'a> {
@@ -25,14 +26,17 @@ impl WithSimd for Task<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let (size, units) = (self.group.members.len(), self.peepholes.columns);
-        let (mut of_states, mut of_cells) =
-            (self.transposed.output(size), Dense::zeros(size, units));
+        let (mut of_states, mut of_cells) = (Dense::zeros(size, units), Dense::zeros(size, units));
         let mut of_sums = Dense::scratch(size, 4 * units);
         let no_cell = vec![0.0; units];
         for time in (0..self.group.longest()).rev() {
             let running = self.group.running(time);
             for (slot, (sequence, rows)) in running.iter().enumerate() {
                 let row = self.direction.row(rows, time);
+                let next = self.direction.row(rows, time.saturating_sub(1));
+                prefetch(&self.gates[4 * units * next..][..4 * units]);
+                prefetch(self.gradient.row(next));
+                prefetch(self.cells.row(self.direction.row(rows, time.saturating_sub(2))));
                 let gates = &mut self.gates[4 * units * row..][..4 * units];
                 let step = Step {
                     peepholes: self.peepholes.values,
@@ -50,9 +54,9 @@ impl WithSimd for Task<'_> {
             }
             if time > 0 {
                 self.transposed.multiply(
-                    simd,
-                    of_sums.view().slice(0..running.len()),
-                    &mut of_states,
+                    of_sums.view().slice(0..running.len()).plain(),
+                    Onto::Nothing,
+                    &mut Tile::whole(of_states.values_mut(), units),
                 );
             }
         }

@@ -3,8 +3,9 @@ use pulp::{Simd, WithSimd};
 use super::{Group, parts, parts_mut};
 use crate::Lstm;
 use crate::cpu::dense::{Dense, View};
-use crate::cpu::packed::Packed;
-use crate::cpu::simd::{load, sigmoid, store, tanh};
+use crate::cpu::packed::{Onto, Packed};
+use crate::cpu::simd::{load, prefetch, sigmoid, store, tanh};
+use crate::cpu::tiles::Tile;
 
 /// The forward pass of one group. `gates`, `cells` and `previous` are empty when not training.
 pub(super) struct Task<'a> {
@@ -26,20 +27,29 @@ impl WithSimd for Task<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         let (size, units) = (self.group.members.len(), self.peepholes.columns);
         let (mut states, mut cells) = (Dense::zeros(size, units), Dense::zeros(size, units));
-        let mut sums = self.recurrent.output(size);
+        let mut sums = Dense::zeros(size, 4 * units);
         let training = !self.gates.is_empty();
         for time in 0..self.group.longest() {
             let running = self.group.running(time);
             if time > 0 {
-                self.recurrent.multiply(simd, states.view().slice(0..running.len()), &mut sums);
+                let (states, sums) = (states.view().slice(0..running.len()), sums.values_mut());
+                self.recurrent.multiply(
+                    states.plain(),
+                    Onto::Nothing,
+                    &mut Tile::whole(sums, 4 * units),
+                );
             }
             for (slot, (_, rows)) in running.iter().enumerate() {
                 let step = self.operation.direction.row(rows, time);
                 let own = step * units..(step + 1) * units;
                 let (state, cell) = (states.row_mut(slot), cells.row_mut(slot));
-                let gates = &mut sums.row_mut(slot)[..4 * units];
-                let projected =
-                    self.projected.row(self.operation.source(self.group.first_step + step));
+                let gates = sums.row_mut(slot);
+                let projected = |time: usize| {
+                    let step = self.group.first_step + self.operation.direction.row(rows, time);
+                    self.projected.row(self.operation.source(step))
+                };
+                prefetch(projected((time + 1).min(rows.len() - 1)));
+                let projected = projected(time);
                 if training {
                     self.previous[own.clone()].copy_from_slice(state);
                 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::dense::{Dense, View};
 use super::packed::Packed;
-use super::product::{Output, multiply, sum_over_blocks, sum_rows};
+use super::product::{add_outer, sum_over_blocks, sum_rows};
 use super::{Kernel, Pass};
 use crate::{Gather, Lstm, Sequences};
 
@@ -34,7 +34,11 @@ struct Group {
 impl Group {
     /// No sum spans sequences, so the grouping may follow the thread count.
     fn divide(sequences: &Sequences) -> Vec<Self> {
-        let size = sequences.count().div_ceil(2 * rayon::current_num_threads()).clamp(4, 18);
+        let size = sequences
+            .count()
+            .div_ceil(2 * rayon::current_num_threads())
+            .next_multiple_of(4)
+            .min(16);
         let ranges: Vec<_> = sequences.ranges().collect();
         let group = |ranges: &[Range<usize>]| {
             let first_step = ranges[0].start;
@@ -62,7 +66,11 @@ impl Group {
 /// The first `N` runs of `units` values.
 #[inline(always)]
 fn parts<const N: usize>(values: &[f32], units: usize) -> [&[f32]; N] {
-    std::array::from_fn(|part| &values[part * units..][..units])
+    let mut parts = [&values[..0]; N];
+    for (index, part) in parts.iter_mut().enumerate() {
+        *part = &values[index * units..][..units];
+    }
+    parts
 }
 
 #[inline(always)]
@@ -92,7 +100,8 @@ impl Kernel<3> for Lstm {
             [4 * units, units, units].map(|width| Dense::scratch(kept, width));
         let mut history = History { gates, cells, previous };
         let mut states = Dense::scratch(steps, units);
-        let (groups, recurrent) = (Group::divide(&self.sequences), &Packed::new(recurrent.plain()));
+        let (groups, recurrent) =
+            (Group::divide(&self.sequences), &*Packed::weights(recurrent, training));
         let [states_of, gates_of, cells_of, previous_of] =
             [&mut states, &mut history.gates, &mut history.cells, &mut history.previous]
                 .map(|matrix| matrix.split(groups.iter().map(|group| group.steps)));
@@ -138,9 +147,7 @@ impl Kernel<3> for Lstm {
         // Each gate has been replaced by the gradient of its sum.
         let of_recurrent =
             sum_over_blocks(recurrent.shape(), self.sequences.steps(), |rows, sum| {
-                let (previous, gates) =
-                    (previous.view().slice(rows.clone()), gates.view().slice(rows));
-                multiply(sum, Output::Add, previous.transposed(), gates.plain());
+                add_outer(sum, previous.view().slice(rows.clone()), gates.view().slice(rows));
             });
         let of_projected = match &self.sources {
             None => gates,

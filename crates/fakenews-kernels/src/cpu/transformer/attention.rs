@@ -6,12 +6,24 @@ use std::array;
 use rayon::prelude::*;
 
 use super::functions::{dot, drop_out, softmax};
-use super::tiles::{Tile, product, tiles};
 use crate::cpu::dense::{Dense, View};
+use crate::cpu::packed::{Onto, Packed};
 use crate::cpu::product::Factor;
 use crate::cpu::simd::vectorised;
+use crate::cpu::tiles::{Tile, tiles};
 use crate::cpu::{Kernel, Pass};
 use crate::{Attention, FirstAttention, Sequences};
+
+/// Writes `left · right`, which has the tile's shape.
+fn fill(tile: &mut Tile<'_>, left: Factor<'_>, right: Factor<'_>) {
+    Packed::new(right).multiply(left, Onto::Nothing, tile);
+}
+
+fn product(left: Factor<'_>, right: Factor<'_>) -> Dense {
+    let mut result = Dense::scratch(left.shape()[0], right.shape()[1]);
+    fill(&mut Tile::whole(result.values_mut(), right.shape()[1]), left, right);
+    result
+}
 
 /// An attention with its inputs. The queries are the first `width` columns of `queries`; the keys
 /// and values are the last `2·width` of `memory`.
@@ -70,8 +82,9 @@ impl<'a> Heads<'a> {
         rows: &Sequences,
     ) -> [Vec<Tile<'m>>; N] {
         let mut parts = array::from_fn(|_| Vec::new());
-        for tile in tiles(matrix, rows.ranges(), self.size) {
-            parts[tile.columns.start / self.width].push(tile);
+        let (columns, heights) = (matrix.view().columns, rows.ranges().map(|rows| rows.len()));
+        for tile in tiles(matrix.values_mut(), columns, heights, self.size) {
+            parts[tile.columns().start / self.width].push(tile);
         }
         parts
     }
@@ -95,13 +108,13 @@ impl<'a> Heads<'a> {
             vectorised(
                 #[inline(always)]
                 || {
-                    for query in 0..tile.rows.len() {
+                    for query in 0..tile.rows().len() {
                         softmax(weights.row_mut(query), self.sharpness());
                         self.drop_out(weights.row_mut(query), task, query);
                     }
                 },
             );
-            tile.fill(weights.view().plain(), values);
+            fill(&mut tile, weights.view().plain(), values);
         });
         output
     }
@@ -118,7 +131,7 @@ impl<'a> Heads<'a> {
                 #[inline(always)]
                 || {
                     let sharpness = self.sharpness();
-                    for query in 0..of_queries.rows.len() {
+                    for query in 0..of_queries.rows().len() {
                         let (weights, results) = (weights.row_mut(query), of_scores.row_mut(query));
                         softmax(weights, sharpness);
                         self.drop_out(results, task, query);
@@ -130,9 +143,9 @@ impl<'a> Heads<'a> {
                     }
                 },
             );
-            of_queries.fill(of_scores.view().plain(), keys);
-            of_keys.fill(of_scores.view().transposed(), queries);
-            of_values.fill(weights.view().transposed(), gradient);
+            fill(&mut of_queries, of_scores.view().plain(), keys);
+            fill(&mut of_keys, of_scores.view().transposed(), queries);
+            fill(&mut of_values, weights.view().transposed(), gradient);
         });
     }
 }

@@ -3,6 +3,4 @@
 mod attention;
 mod functions;
 mod normalization;
-mod panels;
 mod projection;
-mod tiles;
