@@ -53,20 +53,26 @@ impl Convolution {
         read(windows.view());
     }
 
-    /// Each step's window times `weights`, with `finish` applied to the pieces of each row.
+    /// Each step's window times the weights, which `taps` holds as equal blocks of rows. `finish`
+    /// is applied to the pieces of each row.
     fn slide(
         &self,
         input: View<'_>,
         reach: usize,
-        weights: &Packed,
+        taps: &[Packed],
         onto: Onto<'_>,
         finish: impl Fn(&mut [f32]) + Sync,
     ) -> Dense {
-        let mut output = Dense::scratch(input.rows, weights.columns());
-        let tiles = weights.grid(output.values_mut());
-        share(tiles.into_iter(), weights.threads(input.rows), |mut tile| {
+        let mut output = Dense::scratch(input.rows, taps[0].columns());
+        let threads = taps[0].threads(input.rows * taps.len());
+        share(taps[0].grid(output.values_mut(), threads).into_iter(), threads, |mut tile| {
             self.with_windows(input, tile.rows(), reach, |windows| {
-                weights.fill(windows.plain(), onto, &mut tile);
+                let depth = windows.columns / taps.len();
+                for (tap, weights) in taps.iter().enumerate() {
+                    let left =
+                        windows.plain().part(0..windows.rows, tap * depth..(tap + 1) * depth);
+                    weights.fill(left, if tap == 0 { onto } else { Onto::Output }, &mut tile);
+                }
             });
             (0..tile.rows().len()).for_each(|row| finish(tile.line(row)));
         });
@@ -86,9 +92,9 @@ impl Convolution {
         }
     }
 
-    /// The gradients of the input and the weights from an output's gradient that is mostly zeros,
+    /// The backward rule for an output's gradient that is mostly zeros,
     /// as it is below max pooling.
-    fn sparse_backward(&self, [input, weights]: [View<'_>; 2], gradient: &Gather) -> [Dense; 2] {
+    fn sparse_backward(&self, [input, weights]: [View<'_>; 2], gradient: &Gather) -> [Dense; 3] {
         let (reach, filters) = (self.width - 1 - self.reach(), weights.columns);
         let windows = self.sequences.as_ref().map(|_| {
             Gather::new(self.windows(0..input.rows, reach).map(|(step, inside)| {
@@ -106,21 +112,25 @@ impl Convolution {
             || windows.apply(self.mirrored(weights).view()),
             || self.mirrored(windows.transposed(self.width * filters).apply(input).view()),
         );
-        [of_input, of_weights]
+        let mut of_bias = Dense::zeros(1, filters);
+        for &(filter, value) in (0..input.rows).flat_map(|step| gradient.terms(step)) {
+            of_bias.values_mut()[filter as usize] += value;
+        }
+        [of_input, of_weights, of_bias]
     }
 
-    fn dense_backward(&self, [input, weights]: [View<'_>; 2], gradient: View<'_>) -> [Dense; 2] {
+    fn dense_backward(&self, [input, weights]: [View<'_>; 2], gradient: View<'_>) -> [Dense; 3] {
         let mirrored = (self.width > 1).then(|| self.mirrored(weights));
         let mirrored =
             mirrored.as_ref().map_or(weights.transposed(), |mirrored| mirrored.view().plain());
         let reach = self.width - 1 - self.reach();
-        let of_input = self.slide(gradient, reach, &Packed::new(mirrored), Onto::Nothing, |_| {});
+        let of_input = self.slide(gradient, reach, &[Packed::new(mirrored)], Onto::Nothing, |_| {});
         let of_weights = sum_over_blocks(weights.shape(), input.rows, |rows, sum| {
             self.with_windows(input, rows.clone(), self.reach(), |windows| {
                 add_outer(sum, windows, gradient.slice(rows));
             });
         });
-        [of_input, of_weights]
+        [of_input, of_weights, bias_gradient(gradient)]
     }
 
     /// Multiplies each value by the rectifier's slope at the matching output.
@@ -174,8 +184,12 @@ impl Kernel<3> for Convolution {
         );
         let steps = self.sequences.as_ref().map_or(input.rows, |sequences| sequences.steps());
         assert_eq!(input.rows, steps, "a convolution needs one input for each step");
-        if weights.columns >= LEAST_PACKED_FILTERS {
-            let (weights, bias) = (Packed::weights(weights, training), Onto::Bias(bias.values));
+        assert_eq!(weights.rows, self.width * input.columns, "the weights do not fit the windows");
+        // Tap by tap, the values are rounded as in a pointwise product with the taps side by side.
+        // A layer may then choose either way for a batch without changing a text's result.
+        if self.width * weights.columns >= LEAST_PACKED_FILTERS {
+            let (weights, bias) =
+                (Packed::weights(weights, self.width, training), Onto::Bias(bias.values));
             return (
                 self.slide(input, self.reach(), &weights, bias, |sums| self.rectify(sums)),
                 (),
@@ -197,10 +211,9 @@ impl Kernel<3> for Convolution {
         let rectified = (self.negative_slope != 1.0)
             .then(|| self.through_rectifier(pass.output, pass.gradient));
         let gradient = rectified.as_ref().map_or(pass.gradient, Dense::view);
-        let [of_input, of_weights] = match rare_values(gradient) {
+        match rare_values(gradient) {
             Some(gradient) => self.sparse_backward([input, weights], &gradient),
             None => self.dense_backward([input, weights], gradient),
-        };
-        [of_input, of_weights, bias_gradient(gradient)]
+        }
     }
 }

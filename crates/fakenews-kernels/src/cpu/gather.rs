@@ -1,5 +1,5 @@
 use super::dense::{Dense, View};
-use super::simd::{add_scaled, vectorised};
+use super::simd::{add_scaled, prefetch, vectorised};
 use super::threads::TASK_VALUES;
 use super::{Kernel, Pass};
 use crate::Gather;
@@ -28,11 +28,18 @@ impl Gather {
     pub(super) fn apply(&self, table: View<'_>) -> Dense {
         let values_per_sum = table.columns * (1 + self.term_count() / self.sum_count().max(1));
         let shape = [self.sum_count(), table.columns];
+        // The processor cannot foresee which rows of a table past its cache come next.
+        let fetches = size_of_val(table.values) > 1 << 19;
         Dense::by_blocks(shape, 4 * TASK_VALUES / values_per_sum, |sums, values| {
             vectorised(
                 #[inline(always)]
                 || {
                     for (sum, values) in sums.zip(values.chunks_exact_mut(table.columns)) {
+                        if fetches && sum + 2 < self.sum_count() {
+                            for &(row, _) in self.terms(sum + 2).iter().take(8) {
+                                prefetch(table.row(row as usize));
+                            }
+                        }
                         add_terms(self.terms(sum), table, values);
                     }
                 },

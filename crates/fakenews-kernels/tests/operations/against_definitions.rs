@@ -47,6 +47,8 @@ fn gradients_match_finite_differences() {
 #[test]
 fn convolution_matches_its_definition() {
     for (sequences, channels) in batches() {
+        // Few enough for float sums, since rounding could put one across the rectifier's bend.
+        let channels = channels.min(31);
         for (width, slope) in [(1, 1.0), (2, 0.0), (3, 1.0), (5, 0.1)] {
             let convolution = Convolution::new(sequences.clone(), width).rectified(slope);
             check_products(
@@ -66,6 +68,20 @@ fn convolution_with_many_filters_matches_its_definition() {
             check_products(&Convolution::new(sequences.clone(), width), shapes);
         }
     }
+}
+
+#[test]
+fn convolution_rounds_as_its_taps_do_apart() {
+    let (input, weights) = (random([2, 40], Seed::new(1)), random([80, 9], Seed::new(2)));
+    let bias = random([1, 9], Seed::new(3)).zeros_like();
+    let tap = |tap: usize| {
+        let (step, weights) =
+            (input.clone().narrow(0, tap, 1), weights.clone().narrow(0, 40 * tap, 40));
+        Cpu::convolve(&Convolution::pointwise(), step, weights, bias.clone())
+    };
+    let convolution = Convolution::new(Sequences::new([2]).unwrap(), 2);
+    let whole = Cpu::convolve(&convolution, input.clone(), weights.clone(), bias.clone());
+    assert_close(&values(whole)[..9], &values(tap(0) + tap(1)), 1e-6);
 }
 
 #[test]

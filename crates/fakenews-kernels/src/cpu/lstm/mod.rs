@@ -101,7 +101,7 @@ impl Kernel<3> for Lstm {
         let mut history = History { gates, cells, previous };
         let mut states = Dense::scratch(steps, units);
         let (groups, recurrent) =
-            (Group::divide(&self.sequences), &*Packed::weights(recurrent, training));
+            (Group::divide(&self.sequences), &Packed::weights(recurrent, 1, training)[0]);
         let [states_of, gates_of, cells_of, previous_of] =
             [&mut states, &mut history.gates, &mut history.cells, &mut history.previous]
                 .map(|matrix| matrix.split(groups.iter().map(|group| group.steps)));

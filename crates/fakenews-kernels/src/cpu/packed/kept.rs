@@ -13,7 +13,8 @@ use crate::cpu::dense::View;
 
 struct Entry {
     storage: Weak<Bytes>,
-    packed: Arc<Packed>,
+    shape: [usize; 2],
+    packed: Arc<[Packed]>,
 }
 
 static KEPT: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
@@ -28,14 +29,18 @@ pub(in crate::cpu) fn forget_old_weights() {
 }
 
 impl Packed {
-    /// Packs a layer's weights, or finds them packed. Training changes them too soon to keep them.
-    pub(in crate::cpu) fn weights(weights: View<'_>, training: bool) -> Arc<Self> {
-        let pack = || Arc::new(Self::new(weights.plain()));
+    /// Packs a layer's weights as `taps` equal blocks of rows, or finds them packed. Training
+    /// changes them too soon to keep them.
+    pub(in crate::cpu) fn weights(weights: View<'_>, taps: usize, training: bool) -> Arc<[Self]> {
+        assert_eq!(weights.rows % taps, 0, "the weights do not divide into taps");
+        let (shape, depth) = (weights.shape(), weights.rows / taps);
+        let block = |tap: usize| Self::new(weights.slice(tap * depth..(tap + 1) * depth).plain());
+        let pack = || (0..taps).map(block).collect::<Arc<[Self]>>();
         let Some(tensor) = weights.tensor.filter(|_| !training) else { return pack() };
         let storage = Arc::downgrade(&tensor.data_arc());
         let find = |entries: &[Entry]| {
             let fits = |entry: &&Entry| {
-                entry.storage.ptr_eq(&storage) && entry.packed.shape == weights.shape()
+                entry.storage.ptr_eq(&storage) && entry.shape == shape && entry.packed.len() == taps
             };
             entries.iter().find(fits).map(|entry| entry.packed.clone())
         };
@@ -47,7 +52,7 @@ impl Packed {
         let packed = pack();
         let mut entries = kept();
         find(&entries).unwrap_or_else(|| {
-            entries.push(Entry { storage: storage.clone(), packed: packed.clone() });
+            entries.push(Entry { storage: storage.clone(), shape, packed: packed.clone() });
             packed
         })
     }

@@ -106,14 +106,13 @@ impl Packed {
     }
 
     /// Cuts the output of a product into the tiles that threads [fill](Self::fill).
-    pub(super) fn grid<'a>(&self, output: &'a mut [f32]) -> Vec<Tile<'a>> {
+    pub(super) fn grid<'a>(&self, output: &'a mut [f32], threads: usize) -> Vec<Tile<'a>> {
         // Whole groups of rows on every unit.
         const GROUPS: usize = 12;
         let (columns, rows) = (self.shape[1], output.len() / self.shape[1]);
-        let tasks = self.threads(rows);
         // Tiles of one band each convert its rows, so bands are cut first.
-        let bands = rows.div_ceil(BAND).next_multiple_of(tasks).min(rows / (2 * GROUPS)).max(1);
-        let width = columns.div_ceil(tasks.div_ceil(bands)).next_multiple_of(self.width);
+        let bands = rows.div_ceil(BAND).next_multiple_of(threads).min(rows / (2 * GROUPS)).max(1);
+        let width = columns.div_ceil(threads.div_ceil(bands)).next_multiple_of(self.width);
         let top = |band: usize| rows.min(band * rows.div_ceil(GROUPS) / bands * GROUPS);
         tiles(output, columns, (0..bands).map(|band| top(band + 1) - top(band)), width)
     }
@@ -130,7 +129,8 @@ impl Packed {
     /// Writes `left · self` to the row-major `output`, on as many threads as it repays.
     pub(super) fn multiply_threaded(&self, left: Factor<'_>, onto: Onto<'_>, output: &mut [f32]) {
         let [rows, depth] = left.shape();
-        share(self.grid(output).into_iter(), self.threads(rows), |mut tile| {
+        let threads = self.threads(rows);
+        share(self.grid(output, threads).into_iter(), threads, |mut tile| {
             self.fill(left.part(tile.rows(), 0..depth), onto, &mut tile);
         });
     }

@@ -38,7 +38,8 @@ fn products_are_close_in_every_shape_and_layout() {
             (lines(rows, depth, 1), lines(columns, depth, 2));
         let (left, right) = (View::new(&left, depth), View::new(&right, depth));
         for engine in engines() {
-            let tolerance = if matches!(engine, Engine::Float(_)) { 1e-6 } else { 6e-5 };
+            // Rounding to integers has a standard deviation of 1.25e-5 on this scale.
+            let tolerance = if matches!(engine, Engine::Float(_)) { 1e-6 } else { 8e-5 };
             for left_factor in [left.plain(), View::new(&left_across, rows).transposed()] {
                 for right_factor in [right.transposed(), View::new(&right_across, columns).plain()]
                 {

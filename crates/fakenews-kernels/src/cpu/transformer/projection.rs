@@ -43,13 +43,14 @@ impl Kernel<3> for Projection {
         let mut output = Dense::scratch(input.rows, weights.columns);
         let mut slopes =
             (training && *self == Self::Gelu).then(|| Dense::scratch(input.rows, weights.columns));
-        let weights = Packed::weights(weights, training);
-        let tiles = weights.grid(output.values_mut());
+        let weights = &Packed::weights(weights, 1, training)[0];
+        let threads = weights.threads(input.rows);
+        let tiles = weights.grid(output.values_mut(), threads);
         let mut slope_tiles =
-            slopes.iter_mut().flat_map(|slopes| weights.grid(slopes.values_mut()));
+            slopes.iter_mut().flat_map(|slopes| weights.grid(slopes.values_mut(), threads));
         let tasks: Vec<_> = tiles.into_iter().map(|tile| (tile, slope_tiles.next())).collect();
         drop(slope_tiles);
-        share(tasks.into_iter(), weights.threads(input.rows), |(mut tile, slopes)| {
+        share(tasks.into_iter(), threads, |(mut tile, slopes)| {
             weights.fill(input.slice(tile.rows()).plain(), Onto::Bias(bias.values), &mut tile);
             if *self == Self::Gelu {
                 vectorised(
