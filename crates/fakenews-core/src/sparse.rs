@@ -104,6 +104,11 @@ impl SparseMatrix {
         Ok(matrix)
     }
 
+    /// The offsets, indices and values, as [`from_parts`](Self::from_parts) takes them.
+    pub fn into_parts(self) -> (Vec<usize>, Vec<u32>, Vec<f32>) {
+        (self.offsets, self.indices, self.values)
+    }
+
     /// Appends a row. On an error the matrix is unchanged.
     pub fn push_row(&mut self, indices: &[u32], values: &[f32]) -> Result<(), SparseError> {
         let row = SparseRow { indices, values };

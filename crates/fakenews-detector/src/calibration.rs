@@ -102,10 +102,7 @@ impl Calibration {
         row.iter_mut()
             .zip(&self.biases)
             .for_each(|(logit, bias)| *logit = self.slope * *logit + bias);
-        let highest = row.iter().copied().fold(f64::MIN, f64::max);
-        row.iter_mut().for_each(|logit| *logit = (*logit - highest).exp());
-        let total: f64 = row.iter().sum();
-        row.iter_mut().for_each(|share| *share /= total);
+        fakenews_core::softmax(row, 1.0);
     }
 
     /// `direction` lists the biases, then the slope.

@@ -176,8 +176,7 @@ pub(crate) fn softmax(logits: &[f32]) -> Result<Vec<f64>, Error> {
     if !logits.iter().all(|logit| logit.is_finite()) {
         return Err(Error::NotFinite);
     }
-    let highest = f64::from(logits.iter().copied().fold(f32::MIN, f32::max));
-    let shares: Vec<f64> = logits.iter().map(|&logit| (f64::from(logit) - highest).exp()).collect();
-    let total: f64 = shares.iter().sum();
-    Ok(shares.into_iter().map(|share| share / total).collect())
+    let mut shares: Vec<f64> = logits.iter().copied().map(f64::from).collect();
+    fakenews_core::softmax(&mut shares, 1.0);
+    Ok(shares)
 }
