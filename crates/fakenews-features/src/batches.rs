@@ -43,7 +43,17 @@ pub(crate) fn assemble<P: Send>(
     fill: impl Fn(P, &mut [u32], &mut [f32]) + Sync,
 ) -> Result<SparseMatrix, SparseError> {
     let entries = offsets.last().copied().unwrap_or_default();
-    let (mut indices, mut values) = (vec![0; entries], vec![0.0; entries]);
+    assemble_in((vec![0; entries], vec![0.0; entries]), columns, offsets, parts, fill)
+}
+
+/// As [`assemble`], in arrays that have the right length already.
+pub(crate) fn assemble_in<P: Send>(
+    (mut indices, mut values): (Vec<u32>, Vec<f32>),
+    columns: usize,
+    offsets: Vec<usize>,
+    parts: Vec<(Range<usize>, P)>,
+    fill: impl Fn(P, &mut [u32], &mut [f32]) + Sync,
+) -> Result<SparseMatrix, SparseError> {
     let lengths = || parts.iter().map(|(rows, _)| offsets[rows.end] - offsets[rows.start]);
     let outputs = pieces(&mut indices, lengths()).into_iter().zip(pieces(&mut values, lengths()));
     let jobs: Vec<_> = parts.into_iter().zip(outputs).collect();

@@ -80,7 +80,15 @@ struct Reader {
 impl Reader {
     fn read(&mut self, analyzer: Analyzer, tokens: &Tokens, document: u32, batch: &mut Batch) {
         let (text, start) = (tokens.cleaned(), batch.symbols.len());
-        analyzer.for_each_unit(tokens, |unit| batch.symbols.push(self.units.add(text, unit)));
+        if analyzer == Analyzer::Word {
+            self.units.find_all(text, tokens.cleaned_ranges(), &mut batch.symbols);
+            let words = batch.symbols[start..].iter_mut().zip(tokens.cleaned_ranges());
+            for (id, word) in words.filter(|(id, _)| **id == NONE) {
+                *id = self.units.add(text, word);
+            }
+        } else {
+            analyzer.for_each_unit(tokens, |unit| batch.symbols.push(self.units.add(text, unit)));
+        }
         self.tallies.resize(self.units.len(), Tally { last_document: NONE, ..Tally::default() });
         for &id in &batch.symbols[start..] {
             let tally = &mut self.tallies[id as usize];

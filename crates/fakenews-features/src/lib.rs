@@ -18,7 +18,7 @@ mod word_table;
 
 pub use documents::{Documents, Strings};
 pub use error::FeatureError;
-pub use join::{Block, join};
+pub use join::{Block, join, join_around};
 pub use ngrams::{
     Analyzer, DocumentLimit, Hashing, HashingVectorizer, Hit, Idf, Norm, TermFrequency, TfIdf,
     Vectorizer,

@@ -7,6 +7,8 @@ use std::ops::Range;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use crate::corpus::NONE;
+
 /// Words shorter than this are wholly inside their key, so finding one compares no strings.
 const KEY_BYTES: usize = 16;
 
@@ -21,7 +23,7 @@ pub(crate) struct WordTable {
 }
 
 /// The first 15 bytes of a word, padded with zeros, then its length (16 at most).
-#[inline]
+#[inline(always)]
 fn key(text: &[u8], word: Range<usize>) -> u128 {
     const MASKS: [u128; KEY_BYTES + 1] = {
         let (mut masks, mut length) = ([u128::MAX >> 8; KEY_BYTES + 1], 0);
@@ -48,7 +50,7 @@ fn is_whole(key: u128) -> bool {
     key >> 120 < KEY_BYTES as u128
 }
 
-#[inline]
+#[inline(always)]
 fn hash<'a>(hasher: &RandomState, key: u128, word: impl FnOnce() -> &'a str) -> u64 {
     if is_whole(key) { hasher.hash_one(key) } else { hasher.hash_one(word()) }
 }
@@ -99,6 +101,39 @@ impl WordTable {
     #[inline]
     pub(crate) fn find(&self, text: &str, range: Range<usize>) -> Option<u32> {
         self.find_keyed(key(text.as_bytes(), range.clone()), || &text[range.clone()])
+    }
+
+    /// Appends the number of the word at each of the `ranges` of `text`, or [`NONE`].
+    ///
+    /// Many words are guessed from their hashes before any guess is read or checked. Each read has
+    /// a tight loop of its own, in which the cache misses overlap.
+    #[inline]
+    pub(crate) fn find_all(
+        &self,
+        text: &str,
+        mut ranges: impl ExactSizeIterator<Item = Range<usize>>,
+        ids: &mut Vec<u32>,
+    ) {
+        const WINDOW: usize = 48;
+        ids.reserve(ranges.len());
+        let mut window = [(0, [0; 2], &NONE); WINDOW];
+        while ranges.len() > 0 {
+            let window = &mut window[..ranges.len().min(WINDOW)];
+            for (word, range) in window.iter_mut().zip(&mut ranges) {
+                let (key, ends) = (key(text.as_bytes(), range.clone()), [range.start, range.end]);
+                let guess = self.ids.find(hash(&self.hasher, key, || &text[range]), |_| true);
+                *word = (key, ends, guess.unwrap_or(&NONE));
+            }
+            let start = ids.len();
+            ids.extend(window.iter().map(|word| *word.2));
+            let known = ids[start..].iter().map(|&id| self.keys.get(id as usize).unwrap_or(&0));
+            std::hint::black_box(known.fold(0, |bits, &key| bits ^ key as u64));
+            for (id, &(key, [start, end], _)) in ids[start..].iter_mut().zip(&*window) {
+                if self.keys.get(*id as usize).is_some_and(|&own| own != key || !is_whole(key)) {
+                    *id = self.find(text, start..end).unwrap_or(NONE);
+                }
+            }
+        }
     }
 
     /// The number of the word at `range` of `text`, which is added if it is new.

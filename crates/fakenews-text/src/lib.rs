@@ -17,7 +17,7 @@ mod split;
 mod tokenizer;
 mod tokens;
 
-pub use bytes::is_space;
+pub use bytes::{is_space, stretches};
 pub use cleaning::{Cleaning, Normalization, Splitting, Stemming, Treatment};
 pub use language::Language;
 pub use sentences::{regions, sentences};

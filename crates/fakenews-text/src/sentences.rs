@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use crate::Tokens;
+use crate::bytes::characters_where;
 
 /// Words whose full stop seldom ends a sentence.
-const ABBREVIATIONS: &str = "mr mrs ms dr prof sen rep gov gen lt col sgt capt rev pres st mt jr \
-    sr sra vs fig inc corp co ltd dept jan feb aug sept sep oct nov dec";
+const ABBREVIATIONS: &[&str] = &[
+    "mr", "mrs", "ms", "dr", "prof", "sen", "rep", "gov", "gen", "lt", "col", "sgt", "capt", "rev",
+    "pres", "st", "mt", "jr", "sr", "sra", "vs", "fig", "inc", "corp", "co", "ltd", "dept", "jan",
+    "feb", "aug", "sept", "sep", "oct", "nov", "dec",
+];
 
 /// The byte range of each sentence of a text, without the white space around it.
 ///
@@ -42,9 +46,18 @@ fn is_closer(character: char) -> bool {
     matches!(character, '"' | '\'' | '”' | '’' | '»' | ')' | ']' | '」' | '』' | '）')
 }
 
+fn next_stop_or_break(text: &str) -> Option<usize> {
+    // Without short cuts, so that the test runs on many bytes at once.
+    let may_be = |byte: u8| {
+        (byte == b'.') | (byte == b'!') | (byte == b'?') | (byte <= b'\r') | !byte.is_ascii()
+    };
+    let mut found = characters_where(text, may_be);
+    found.find(|&(_, it)| is_stop(it) || it == '\n' || it == '\r').map(|(bytes, _)| bytes.start)
+}
+
 fn first_sentence(text: &str) -> &str {
     let mut from = 0;
-    while let Some(offset) = text[from..].find(|c| is_stop(c) || c == '\n' || c == '\r') {
+    while let Some(offset) = next_stop_or_break(&text[from..]) {
         let (before, rest) = text.split_at(from + offset);
         if rest.starts_with(['\n', '\r']) {
             return before;
@@ -73,7 +86,7 @@ fn is_abbreviation(text: &str) -> bool {
         (Some(letter), None) => {
             letter.is_uppercase() || (letter.is_lowercase() && before.ends_with('.'))
         }
-        _ => ABBREVIATIONS.split(' ').any(|known| known.eq_ignore_ascii_case(word)),
+        _ => ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word)),
     }
 }
 

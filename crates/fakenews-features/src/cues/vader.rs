@@ -91,8 +91,11 @@ fn with_emoji_named(text: &str) -> Cow<'_, str> {
 
 /// Words without the punctuation around them, unless that leaves so little that it is an emoticon.
 fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    text.split(fakenews_text::is_space).filter(|piece| !piece.is_empty()).map(|piece| {
-        let bare = piece.trim_matches(|character: char| character.is_ascii_punctuation());
+    fakenews_text::stretches(text).map(|piece| {
+        let piece = &text[piece];
+        let is_kept = |byte: u8| !byte.is_ascii_punctuation();
+        let end = piece.bytes().rposition(is_kept).map_or(0, |last| last + 1);
+        let bare = &piece[piece.bytes().position(is_kept).unwrap_or(0)..end];
         if bare.len() > 8 || bare.chars().nth(2).is_some() { bare } else { piece }
     })
 }

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use fakenews_text::{Tokens, is_space};
+use fakenews_text::{Tokens, is_space, stretches};
 use serde::{Deserialize, Serialize};
 
 use crate::FeatureError;
@@ -31,15 +31,7 @@ impl Analyzer {
         let (text, mut start) = (tokens.cleaned(), 0);
         match self {
             Self::Word => tokens.cleaned_ranges().for_each(visit),
-            Self::CharWb => {
-                while start < text.len() {
-                    let space = next_space(text, start);
-                    if space.start > start {
-                        visit(start..space.start);
-                    }
-                    start = space.end;
-                }
-            }
+            Self::CharWb => stretches(text).for_each(visit),
             Self::Char => {
                 while let Some(first) = text[start..].chars().next() {
                     let spaces =
@@ -75,27 +67,4 @@ pub(super) fn character(unit: &str) -> char {
 #[inline]
 pub(super) fn padded(unit: &str) -> impl Iterator<Item = char> {
     [' '].into_iter().chain(unit.chars()).chain([' '])
-}
-
-/// The next white space character, or an empty range at the end of the text.
-#[inline]
-fn next_space(text: &str, mut at: usize) -> Range<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    loop {
-        // Eight bytes at a time, up to the first that is not visible ASCII.
-        while let Some(&block) = text.as_bytes()[at..].first_chunk() {
-            let block = u64::from_le_bytes(block);
-            let others = (block.wrapping_sub(ONES * 33) | block) & (ONES * 128);
-            if others != 0 {
-                at += others.trailing_zeros() as usize / 8;
-                break;
-            }
-            at += 8;
-        }
-        match text[at..].chars().next() {
-            None => return at..at,
-            Some(character) if is_space(character) => return at..at + character.len_utf8(),
-            Some(character) => at += character.len_utf8(),
-        }
-    }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::sort::sort;
 use crate::batches::{assemble, batches, offsets};
 use crate::corpus::NONE;
-use crate::{FeatureError, TfIdf};
+use crate::{FeatureError, Idf, TfIdf};
 
 /// One thread's buffers.
 #[derive(Default)]
@@ -19,6 +19,50 @@ pub(super) struct Workspace {
     /// The column of each occurrence in the present text.
     pub(super) hits: Vec<u32>,
     spare: Vec<u32>,
+}
+
+impl Workspace {
+    /// Leaves each column once among the hits, rising, and returns how often each was there.
+    #[inline]
+    fn tally(&mut self, columns: usize) -> (&[u32], &[u32]) {
+        let Self { hits, spare: counts, .. } = self;
+        sort(hits, counts, columns);
+        counts.resize(hits.len(), 0);
+        hits.push(NONE);
+        // Without a branch, which would be mispredicted at every other hit.
+        let (sorted, ends, mut distinct) = (hits.as_mut_slice(), counts.as_mut_slice(), 0);
+        for at in 1..sorted.len() {
+            let (column, next) = (sorted[at - 1], sorted[at]);
+            (sorted[distinct], ends[distinct]) = (column, at as u32);
+            distinct += usize::from(column != next);
+        }
+        let mut start = 0;
+        ends[..distinct].iter_mut().for_each(|end| *end -= std::mem::replace(&mut start, *end));
+        hits.truncate(distinct);
+        (hits, &counts[..distinct])
+    }
+
+    /// The hits as a matrix of one row, with none of a batch's bookkeeping.
+    pub(super) fn into_row(
+        mut self,
+        settings: &TfIdf,
+        idf: &[f32],
+        ngrams: usize,
+    ) -> Result<SparseMatrix, SparseError> {
+        let (indices, counts) = self.tally(idf.len());
+        let mut values: Vec<_> = counts.iter().map(|&count| count as f32).collect();
+        weigh(settings, idf, indices, &mut values, ngrams);
+        SparseMatrix::from_parts(idf.len(), vec![0, values.len()], self.hits, values)
+    }
+}
+
+/// Turns one text's counts into its values.
+fn weigh(settings: &TfIdf, idf: &[f32], indices: &[u32], row: &mut [f32], ngrams: usize) {
+    settings.tf.apply(row, ngrams);
+    if settings.idf != Idf::None {
+        row.iter_mut().zip(indices).for_each(|(value, &column)| *value *= idf[column as usize]);
+    }
+    settings.norm.apply(row);
 }
 
 /// The rows of one batch.
@@ -54,30 +98,17 @@ impl Counts {
     }
 
     /// Adds a row, and empties the workspace's hits.
-    pub(super) fn push(&mut self, workspace: &mut Workspace, columns: usize, ngrams: usize) {
-        let Workspace { hits, spare: ends, .. } = workspace;
-        sort(hits, ends, columns);
-        ends.resize(hits.len(), 0);
-        hits.push(NONE);
-        // Without a branch, which would be mispredicted at every other hit.
-        let (sorted, ends, mut distinct) = (hits.as_mut_slice(), ends.as_mut_slice(), 0);
-        for at in 1..sorted.len() {
-            let (column, next) = (sorted[at - 1], sorted[at]);
-            (sorted[distinct], ends[distinct]) = (column, at as u32);
-            distinct += usize::from(column != next);
-        }
-        self.columns.extend_from_slice(&sorted[..distinct]);
-        let ends = &ends[..distinct];
-        let counts =
-            || ends.first().copied().into_iter().chain(ends.windows(2).map(|run| run[1] - run[0]));
+    fn push(&mut self, workspace: &mut Workspace, columns: usize, ngrams: usize) {
+        let (indices, counts) = workspace.tally(columns);
+        self.columns.extend_from_slice(indices);
         let start = self.counts.len();
-        self.counts.extend(counts().map(|count| count.min(u8::MAX.into()) as u8));
+        self.counts.extend(counts.iter().map(|&count| count.min(u8::MAX.into()) as u8));
         if self.counts[start..].contains(&u8::MAX) {
-            self.large.extend(counts().filter(|&count| count >= u8::MAX.into()));
+            self.large.extend(counts.iter().filter(|&&count| count >= u8::MAX.into()));
         }
-        self.lengths.push(distinct);
+        self.lengths.push(indices.len());
         self.ngrams.push(ngrams);
-        hits.clear();
+        workspace.hits.clear();
     }
 
     pub(super) fn columns(&self) -> &[u32] {
@@ -133,12 +164,7 @@ impl Counts {
             values.iter_mut().zip(batch.counts()).for_each(|(value, count)| *value = count as f32);
             let mut start = 0;
             for (&length, &ngrams) in batch.lengths.iter().zip(&batch.ngrams) {
-                let row = &mut values[start..start + length];
-                settings.tf.apply(row, ngrams);
-                row.iter_mut()
-                    .zip(&indices[start..])
-                    .for_each(|(value, &column)| *value *= idf[column as usize]);
-                settings.norm.apply(row);
+                weigh(settings, idf, &indices[start..], &mut values[start..start + length], ngrams);
                 start += length;
             }
         })

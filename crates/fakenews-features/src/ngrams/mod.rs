@@ -6,6 +6,7 @@
 
 mod analyzer;
 mod counts;
+mod edges;
 mod fit;
 mod grow;
 mod hashing;

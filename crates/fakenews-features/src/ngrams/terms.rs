@@ -69,11 +69,7 @@ impl Terms {
         let text = tokens.cleaned();
         symbols.clear();
         match self.analyzer {
-            Analyzer::Word => {
-                symbols.extend(
-                    tokens.cleaned_ranges().map(|word| self.words.find(text, word).unwrap_or(NONE)),
-                );
-            }
+            Analyzer::Word => self.words.find_all(text, tokens.cleaned_ranges(), symbols),
             Analyzer::Char => {
                 self.analyzer
                     .for_each_unit(tokens, |unit| symbols.push(character(&text[unit]).into()));

@@ -1,15 +1,15 @@
 //! The fitted n-grams, and how to find them in a text.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
 use super::analyzer::LONGEST;
+use super::edges::{Edges, Place};
 use crate::corpus::NONE;
 use crate::varint;
+
+/// How many edges are looked up or added together.
+const WINDOW: usize = 64;
 
 /// One n-gram in a preorder list: its last symbol, and how many come before it.
 #[derive(Clone, Copy, Debug)]
@@ -49,31 +49,18 @@ fn decode(mut bytes: &[u8], alphabet: u32, mut visit: impl FnMut(Node)) -> Optio
     Some(())
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Edge {
-    parent: u32,
-    symbol: u32,
-    child: u32,
-}
-
 /// A node that is a column has the column's number; the others are numbered after those.
 #[derive(Clone, Debug)]
 pub(super) struct Trie {
     encoded: Vec<u8>,
     /// The first nodes of the commonest symbols, which need no hashing.
     roots: Vec<u32>,
-    edges: HashTable<Edge>,
-    hasher: RandomState,
+    edges: Edges,
     columns: u32,
     nodes: u32,
     depth: usize,
     /// Each node's parent and symbol. Only names need it, so loading does not pay for it.
     parents: OnceLock<Vec<(u32, u32)>>,
-}
-
-#[inline]
-fn hash(hasher: &RandomState, parent: u32, symbol: u32) -> u64 {
-    hasher.hash_one(u64::from(parent) << 32 | u64::from(symbol))
 }
 
 impl Trie {
@@ -86,10 +73,9 @@ impl Trie {
             (nodes, columns) = (nodes + is_first, columns + (is_first & u32::from(byte)));
             is_first = u32::from(byte < 128);
         }
-        let (mut roots, hasher) = (vec![NONE; common], RandomState::default());
-        let mut edges = HashTable::with_capacity(nodes as usize);
+        let (mut roots, mut edges) = (vec![NONE; common], Edges::with_capacity(nodes as usize));
+        let mut waiting = Vec::with_capacity(WINDOW);
         let (mut path, mut next, mut depth) = ([NONE; LONGEST + 1], [columns, 0], 0);
-        let hash_of = |edge: &Edge| hash(&hasher, edge.parent, edge.symbol);
         decode(&encoded, alphabet, |node| {
             let level = usize::from(node.depth);
             let child = next[usize::from(node.is_column)];
@@ -97,22 +83,15 @@ impl Trie {
             (path[level + 1], depth) = (child, depth.max(level + 1));
             match roots.get_mut(node.symbol as usize) {
                 Some(root) if level == 0 => *root = child,
-                _ => {
-                    let edge = Edge { parent: path[level], symbol: node.symbol, child };
-                    edges.insert_unique(hash_of(&edge), edge, hash_of);
-                }
+                _ => waiting.push((edges.place(path[level], node.symbol), child)),
+            }
+            if waiting.len() == WINDOW {
+                edges.extend(&waiting);
+                waiting.clear();
             }
         })?;
-        Some(Self {
-            encoded,
-            roots,
-            edges,
-            hasher,
-            columns,
-            nodes,
-            depth,
-            parents: OnceLock::new(),
-        })
+        edges.extend(&waiting);
+        Some(Self { encoded, roots, edges, columns, nodes, depth, parents: OnceLock::new() })
     }
 
     pub(super) fn encoded(&self) -> &[u8] {
@@ -157,14 +136,14 @@ impl Trie {
     /// one before it and their cache misses overlap.
     #[inline]
     fn walk(&self, symbols: &[u32], mut visit: impl FnMut(usize, usize, &[u8], &[u32])) {
-        const WINDOW: usize = 64;
         let (mut starts, mut nodes) = ([0_u8; WINDOW], [NONE; WINDOW]);
+        let mut places = [Place::default(); WINDOW];
         for (firsts, base) in symbols.chunks(WINDOW).zip((0..).step_by(WINDOW)) {
             let symbols = &symbols[base..];
             for (at, &first) in firsts.iter().enumerate() {
                 let root = self.roots.get(first as usize).copied();
                 starts[at] = at as u8;
-                nodes[at] = root.unwrap_or_else(|| self.child(NONE, first));
+                nodes[at] = root.unwrap_or_else(|| self.edges.child(self.edges.place(NONE, first)));
             }
             let mut alive = firsts.len();
             for length in 1..=self.depth {
@@ -176,36 +155,28 @@ impl Trie {
                     |start: u8| symbols.get(usize::from(start) + length).map_or(NONE, |&it| it);
                 for at in 0..std::mem::take(&mut alive) {
                     let (start, node) = (starts[at], nodes[at]);
-                    (starts[alive], nodes[alive]) = (start, node);
+                    (starts[alive], places[alive]) = (start, self.edges.place(node, next(start)));
                     alive += usize::from((node != NONE) & (next(start) != NONE));
                 }
                 if alive == 0 {
                     break;
                 }
-                for (node, &start) in nodes[..alive].iter_mut().zip(&starts) {
-                    *node = self.child(*node, next(start));
+                self.edges.fetch(places[..alive].iter().copied());
+                for (node, &place) in nodes[..alive].iter_mut().zip(&places) {
+                    *node = self.edges.child(place);
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    fn child(&self, parent: u32, symbol: u32) -> u32 {
-        let same = |edge: &Edge| (edge.parent == parent) & (edge.symbol == symbol);
-        self.edges.find(hash(&self.hasher, parent, symbol), same).map_or(NONE, |edge| edge.child)
     }
 
     /// The symbols of a column.
     pub(super) fn spell(&self, column: usize) -> Option<Vec<u32>> {
         let parents = self.parents.get_or_init(|| {
             let mut parents = vec![(NONE, NONE); self.nodes as usize];
-            let roots = self.roots.iter().zip(0..).map(|(&child, symbol)| Edge {
-                parent: NONE,
-                symbol,
-                child,
-            });
-            for edge in roots.chain(self.edges.iter().copied()).filter(|edge| edge.child != NONE) {
-                parents[edge.child as usize] = (edge.parent, edge.symbol);
+            let roots = self.roots.iter().zip(0..).map(|(&child, symbol)| [NONE, symbol, child]);
+            for [parent, symbol, child] in roots.filter(|it| it[2] != NONE).chain(self.edges.iter())
+            {
+                parents[child as usize] = (parent, symbol);
             }
             parents
         });

@@ -79,10 +79,10 @@ impl Vectorizer {
 
     /// A matrix with one row, made on the calling thread.
     pub fn transform_one(&self, tokens: &Tokens) -> SparseMatrix {
-        let (mut workspace, mut counts) = (Workspace::default(), Counts::default());
+        let mut workspace = Workspace::default();
         let ngrams = self.find(tokens, &mut workspace.symbols, &mut workspace.hits);
-        counts.push(&mut workspace, self.column_count(), ngrams);
-        self.weigh(vec![counts]).expect("sorted columns and finite weights make a valid row")
+        let row = workspace.into_row(&self.settings, &self.idf, ngrams);
+        row.expect("sorted columns and finite weights make a valid row")
     }
 
     /// A row for each text, made on all threads.
@@ -110,10 +110,23 @@ impl Vectorizer {
             }
         });
         starts.push(tokens.cleaned().len());
+        // For each of those places, the number of tokens that lie behind it by some measure.
+        let behind = |is_behind: fn(&Range<usize>, usize) -> bool| {
+            let (mut ahead, mut count) = (tokens.cleaned_ranges().peekable(), 0_u32);
+            let advance = |&place: &usize| {
+                while ahead.next_if(|token| is_behind(token, place)).is_some() {
+                    count += 1;
+                }
+                count
+            };
+            Vec::from_iter(starts.iter().map(advance))
+        };
+        let ended = behind(|token, place| token.end <= place);
+        let begun = behind(|token, place| token.start < place);
         self.terms.trie.find_all(&symbols, |Range { start: first, end }, column| {
             let tokens = match analyzer {
                 Analyzer::Word => first..end,
-                _ => tokens.in_cleaned(starts[first]..starts[end]),
+                _ => ended[first] as usize..begun[end].max(ended[first]) as usize,
             };
             hits.push(Hit { column, tokens });
         });
@@ -154,7 +167,7 @@ impl Vectorizer {
     fn find(&self, tokens: &Tokens, symbols: &mut Vec<u32>, hits: &mut Vec<u32>) -> usize {
         let TfIdf { analyzer, ngram_range, tf, .. } = self.settings;
         self.terms.spell(tokens, symbols);
-        hits.reserve(symbols.len() * (ngram_range.1 - ngram_range.0 + 1).min(4));
+        hits.reserve(1 + symbols.len() * (ngram_range.1 - ngram_range.0 + 1).min(4));
         self.terms.trie.find_columns(symbols, hits);
         match analyzer {
             _ if tf != TermFrequency::Share => 0,

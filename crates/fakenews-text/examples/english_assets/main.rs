@@ -11,6 +11,7 @@
 mod context;
 #[path = "../../src/english/fold.rs"]
 mod fold;
+#[allow(dead_code, reason = "only the tagger fetches ahead")]
 #[path = "../../src/english/hashed.rs"]
 mod hashed;
 #[allow(dead_code, reason = "only lemmas need the spelling of a base form")]

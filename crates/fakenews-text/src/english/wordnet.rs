@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::hashed::{START, Table, extend};
+use super::hashed::{Aligned, START, Table, extend};
 use super::tags::WordClass;
 
-static WORDS: &[u8] = include_bytes!("../../assets/wordnet-words.bin");
+static WORDS: &Aligned<[u8]> = &Aligned(*include_bytes!("../../assets/wordnet-words.bin"));
 
 /// An irregular form's base form in each of WordNet's four classes, or "".
 pub(super) type Bases = [&'static str; 4];
@@ -35,7 +35,7 @@ impl Entry {
     }
 
     pub(super) fn of_hash(hash: u64) -> Self {
-        Self(Table::<8>::new(WORDS).get(hash) as u8)
+        Self(Table::<8>::new(&WORDS.0).get(hash) as u8)
     }
 
     pub(super) fn usage(self, class: WordClass) -> u8 {

@@ -7,7 +7,7 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::bytes::{ascii_word_end, is_ascii_word};
 use crate::tokens::Entry;
-use crate::{Kind, Splitting, is_space};
+use crate::{Kind, Splitting, stretches};
 
 pub(crate) fn split(splitting: Splitting, text: &str, entries: &mut Vec<Entry>) {
     match splitting {
@@ -72,11 +72,11 @@ fn split_as_scikit_learn(text: &str, entries: &mut Vec<Entry>) {
 }
 
 fn split_at_spaces(text: &str, entries: &mut Vec<Entry>) {
-    let mut start = 0;
-    for (at, space) in text.match_indices(is_space).chain([(text.len(), "")]) {
-        if at > start {
-            entries.push(Entry::new(start..at, standard::kind_of_piece(&text[start..at])));
-        }
-        start = at + space.len();
+    for piece in stretches(text) {
+        let kind = match text.as_bytes()[piece.start].is_ascii_alphabetic() {
+            true => Kind::Word,
+            false => standard::kind_of_piece(&text[piece.clone()]),
+        };
+        entries.push(Entry::new(piece, kind));
     }
 }
