@@ -4,12 +4,13 @@
 //! much. The scale is fitted to rows that a second fit never saw. There is no offset, so the most
 //! probable class is always the one with the highest score.
 
+use fakenews_core::softmax;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::error::Error;
 use crate::model::Predictor;
-use crate::numeric::{ABSENT_SCORE, softmax};
+use crate::numeric::ABSENT_SCORE;
 use crate::task::Task;
 
 const FOLDS: usize = 5;

@@ -1,6 +1,8 @@
 use fakenews_core::{Monitor, Seed, SparseMatrix};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::linear::Emphasis;
 use crate::task::Task;
 use crate::{
     AdaBoost, DecisionTree, Error, LinearSvm, Logistic, Model, NaiveBayes, NgramBag,
@@ -94,6 +96,34 @@ impl Classifier {
         self.check()?;
         let task = &Task::new(matrix, labels, class_count, weights, seed, monitor)?;
         task.require_two_classes()?;
+        self.fit_task(task)
+    }
+
+    /// What [`fit`](Self::fit) gives for each of the `candidates`. They are fitted side by side,
+    /// and share the work that they have in common.
+    pub fn fit_each(
+        candidates: &[Self],
+        matrix: &SparseMatrix,
+        labels: &[usize],
+        class_count: usize,
+        weights: Option<&[f64]>,
+        seed: Seed,
+        monitor: &Monitor,
+    ) -> Result<Vec<Model>, Error> {
+        candidates.iter().try_for_each(Self::check)?;
+        let task = Task::new(matrix, labels, class_count, weights, seed, monitor)?;
+        task.require_two_classes()?;
+        let emphasis = candidates.iter().find_map(|candidate| match candidate {
+            Self::LinearSvm(svm) if svm.bayes_power > 0.0 => {
+                Some(Emphasis::new(&task, svm.bayes_power))
+            }
+            _ => None,
+        });
+        let task = Task { emphasis: emphasis.as_ref(), ..task };
+        candidates.par_iter().with_max_len(1).map(|candidate| candidate.fit_task(&task)).collect()
+    }
+
+    fn fit_task(&self, task: &Task<'_>) -> Result<Model, Error> {
         match self {
             Self::Logistic(settings) => settings.fit(task, None).map(Model::Linear),
             Self::LinearSvm(settings) => settings.fit(task, None).map(Model::Linear),

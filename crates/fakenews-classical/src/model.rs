@@ -1,8 +1,7 @@
-use fakenews_core::{SparseMatrix, SparseRow};
+use fakenews_core::{SparseMatrix, SparseRow, softmax};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::numeric::softmax;
 use crate::{Error, LinearModel, NgramBagModel, RbfSvmModel, TreeModel};
 
 /// Fewer rows than this are not worth handing to another thread.

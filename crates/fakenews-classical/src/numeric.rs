@@ -65,15 +65,6 @@ pub(crate) fn add_product(row: SparseRow<'_>, table: &[f32], sums: &mut [f64]) {
     }
 }
 
-/// Turns `scale` times the scores into probabilities, and returns the log of their normaliser.
-pub(crate) fn softmax(scores: &mut [f64], scale: f64) -> f64 {
-    let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    scores.iter_mut().for_each(|score| *score = (scale * (*score - highest)).exp());
-    let total: f64 = scores.iter().sum();
-    scores.iter_mut().for_each(|score| *score /= total);
-    scale * highest + total.ln()
-}
-
 /// `x ln x`, continued to 0 at and (for rounding errors) below zero.
 #[inline]
 pub(crate) fn x_ln_x(x: f64) -> f64 {

@@ -3,6 +3,7 @@ use std::borrow::Cow;
 use fakenews_core::{Monitor, Progress, Seed, SparseMatrix};
 
 use crate::error::{Error, require_at_most};
+use crate::linear::Emphasis;
 use crate::validated::MAX_CLASSES;
 
 const MAX_WEIGHT: f64 = 1e30;
@@ -20,6 +21,8 @@ pub(crate) struct Task<'a> {
     pub weights: Cow<'a, [f64]>,
     pub seed: Seed,
     pub monitor: Monitor,
+    /// The Bayes scaling of these rows, if it was worked out for several fits.
+    pub emphasis: Option<&'a Emphasis>,
 }
 
 impl<'a> Task<'a> {
@@ -52,7 +55,15 @@ impl<'a> Task<'a> {
             return Err(Error::NoRows);
         }
         monitor.check()?;
-        Ok(Self { matrix, labels, classes, weights, seed, monitor: monitor.clone() })
+        Ok(Self {
+            matrix,
+            labels,
+            classes,
+            weights,
+            seed,
+            monitor: monitor.clone(),
+            emphasis: None,
+        })
     }
 
     pub(crate) fn require_two_classes(&self) -> Result<(), Error> {
@@ -75,7 +86,8 @@ impl<'a> Task<'a> {
 
     /// The same rows with other weights, as one of many parts of this job.
     pub(crate) fn part(&self, weights: Vec<f64>, seed: Seed) -> Self {
-        Self { weights: Cow::Owned(weights), seed, monitor: self.monitor.silent(), ..*self }
+        let (weights, monitor) = (Cow::Owned(weights), self.monitor.silent());
+        Self { weights, seed, monitor, emphasis: None, ..*self }
     }
 
     pub(crate) fn report(&self, stage: &str, done: usize, total: usize) -> Result<(), Error> {

@@ -6,6 +6,7 @@
 
 use rand::seq::SliceRandom;
 
+use super::emphasis::Emphasis;
 use super::loss::Loss;
 use super::model::{LinearModel, Solution};
 use super::weights::{Penalty, SplitRow, Weights};
@@ -56,15 +57,17 @@ impl Descent {
     }
 
     /// Descends from `start`, which holds the weights of `old` if there is an old model.
+    /// An `emphasis` needs a loss with one output.
     pub(super) fn solve<L: Loss>(
         self,
         task: &Task<'_>,
         mut loss: L,
         start: Vec<f32>,
         old: Option<&LinearModel>,
+        emphasis: Option<&Emphasis>,
     ) -> Result<Solution, Error> {
         let outputs = loss.outputs();
-        let (mut examples, mut weights) = self.prepare::<L>(task, outputs, start, old);
+        let (mut examples, mut weights) = self.prepare::<L>(task, outputs, start, old, emphasis);
         let mut duals = vec![0.0; examples.len() * outputs];
         let mut due = vec![0; examples.len()];
         let (mut scores, mut changes) = (vec![0.0; outputs], vec![0.0; outputs]);
@@ -121,18 +124,21 @@ impl Descent {
         outputs: usize,
         start: Vec<f32>,
         old: Option<&LinearModel>,
-    ) -> (Vec<Example<'a>>, Weights) {
-        let example = |index: usize| {
+        emphasis: Option<&'a Emphasis>,
+    ) -> (Vec<Example<'a>>, Weights<'a>) {
+        let example = |(place, index): (usize, usize)| {
             let row = SplitRow::new(task.matrix.row(index), task.matrix.column_count());
             let (label, cost) = (task.labels[index], self.c * task.weights[index]);
-            Example { row, label, cost, reach: cost * row.head_norm(), loss: 0.0, rest: 0 }
+            let norm = emphasis.map_or_else(|| row.head_norm(), |it| it.head_norms[place]);
+            Example { row, label, cost, reach: cost * norm, loss: 0.0, rest: 0 }
         };
-        let mut examples: Vec<_> = task.rows().map(example).collect();
+        let mut examples: Vec<_> = task.rows().enumerate().map(example).collect();
         let costs: f64 = examples.iter().map(|example| example.cost).sum();
         let reaches: f64 = examples.iter().map(|example| example.reach).sum();
         let curvature = (reaches + examples.len() as f64 / L::CURVATURE) / costs;
         let memory = old.map_or(0.0, LinearModel::experience) * self.c * L::CURVATURE;
-        let penalty = Penalty { intercept: self.intercept_penalty, memory };
+        let emphasis = emphasis.map(|emphasis| &emphasis.squares[..]);
+        let penalty = Penalty { intercept: self.intercept_penalty, memory, emphasis };
         let rows = examples.iter().map(|example| example.row);
         let weights = Weights::new(start, outputs, rows, curvature, penalty);
         for example in &mut examples {

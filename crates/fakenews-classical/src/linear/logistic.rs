@@ -45,8 +45,8 @@ impl Logistic {
     ) -> Result<LinearModel, Error> {
         let (descent, start) = (self.descent(), LinearModel::starting_table(task, old));
         let solution = match task.classes {
-            2 => descent.solve(task, Binary { class: 1, loss: LogLoss }, start, old),
-            classes => descent.solve(task, Multinomial::new(classes), start, old),
+            2 => descent.solve(task, Binary { class: 1, loss: LogLoss }, start, old, None),
+            classes => descent.solve(task, Multinomial::new(classes), start, old, None),
         };
         LinearModel::new(task, solution?)?.remembering(task, old, self.intercept)
     }

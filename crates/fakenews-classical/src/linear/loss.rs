@@ -1,7 +1,9 @@
 //! The losses of dual coordinate descent, for a row whose cost is 1.
 
+use fakenews_core::softmax;
+
 use super::SvmLoss;
-use crate::numeric::{softmax, x_ln_x};
+use crate::numeric::x_ln_x;
 
 const NEWTON_STEPS: usize = 50;
 /// Newton's method stops once its step is this share of the whole move, as the row will be back.

@@ -12,6 +12,7 @@ mod svm;
 mod weights;
 
 pub use bayes::NaiveBayes;
+pub(crate) use emphasis::Emphasis;
 pub use logistic::Logistic;
 pub use model::LinearModel;
 pub(crate) use model::Solution;

@@ -154,14 +154,6 @@ impl LinearModel {
         table
     }
 
-    /// The model for plain columns, given one that was fitted to columns times `scales`.
-    pub(super) fn with_column_scales(mut self, scales: &[f32]) -> Self {
-        for (weights, scale) in self.table.chunks_mut(output_count(self.classes)).zip(scales) {
-            weights.iter_mut().for_each(|weight| *weight *= scale);
-        }
-        self
-    }
-
     pub(crate) fn with_scale(self, scale: Option<f32>) -> Self {
         Self { scale: scale.unwrap_or(self.scale), ..self }
     }

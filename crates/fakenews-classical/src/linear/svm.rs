@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::LinearModel;
 use super::dual::Descent;
-use super::emphasis::fit_emphasised;
+use super::emphasis::Emphasis;
 use super::loss::Binary;
 use crate::calibration::fit_with_scale;
 use crate::error::{Error, require};
@@ -81,10 +81,11 @@ impl LinearSvm {
             let descent = Descent { tolerance, ..self.descent() };
             // Further training starts from weights for the plain columns, so it keeps those.
             let power = if old.is_some() { 0.0 } else { self.bayes_power };
-            fit_emphasised(task, power, |task| {
-                LinearModel::one_against_rest(task, old, |class, start| {
-                    descent.solve(task, Binary { class, loss: self.loss }, start, old)
-                })
+            let shared = task.emphasis.filter(|emphasis| emphasis.power == power);
+            let own = (shared.is_none() && power > 0.0).then(|| Emphasis::new(task, power));
+            let emphasis = shared.or(own.as_ref());
+            LinearModel::one_against_rest(task, old, |class, start| {
+                descent.solve(task, Binary { class, loss: self.loss }, start, old, emphasis)
             })
         };
         fit_with_scale(

@@ -1,12 +1,15 @@
-use fakenews_core::{Generator, SparseRow};
+mod merged;
+
+use fakenews_core::{Generator, SparseRow, softmax};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+use self::merged::Merged;
 use crate::error::{Error, require, require_at_most, require_count, require_positive};
 use crate::linear::{LinearModel, Solution};
 use crate::model::Predictor;
-use crate::numeric::{ABSENT_SCORE, softmax};
+use crate::numeric::ABSENT_SCORE;
 use crate::task::{MAX_TABLE, Task};
 
 const LANES: usize = 16;
@@ -113,13 +116,15 @@ impl Network {
         }
     }
 
-    fn learn(&mut self, row: SparseRow<'_>, share: f32, label: usize, rate: f32) {
+    fn learn(&mut self, row: &[(u32, f32)], share: f32, label: usize, rate: f32) {
         let (blocks, end) = (self.blocks, self.inputs.len() / self.blocks - 1);
-
+        // A little of each vector is read first, so that more of their cache misses overlap.
+        let first = |entry: &(u32, f32)| self.inputs[entry.0 as usize * blocks].0[0].to_bits();
+        std::hint::black_box(row.iter().map(first).fold(0, |bits, first| bits ^ first));
         for (block, hidden) in self.hidden.iter_mut().enumerate() {
             let mut sum = self.inputs[end * blocks + block];
-            for (column, count) in row.entries() {
-                sum.add(count, &self.inputs[column * blocks + block]);
+            for &(column, count) in row {
+                sum.add(count, &self.inputs[column as usize * blocks + block]);
             }
             *hidden = Block(sum.0.map(|value| share * value));
         }
@@ -137,8 +142,8 @@ impl Network {
                 step.add(-rate * error as f32 * share, &output[block]);
                 output[block].add(-rate * error as f32, hidden);
             }
-            for (column, count) in row.entries() {
-                self.inputs[column * blocks + block].add(count, &step);
+            for &(column, count) in row {
+                self.inputs[column as usize * blocks + block].add(count, &step);
             }
             self.inputs[end * blocks + block].add(1.0, &step);
         }
@@ -168,6 +173,9 @@ impl NgramBag {
         require_at_most("columns times dimensions", table, MAX_TABLE)?;
         let mut generator = task.seed.generator();
         let mut network = Network::new(task, self.dimensions, &mut generator);
+        let merged = Merged::new(task);
+        let start = std::mem::take(&mut network.inputs);
+        network.inputs = merged.vectors(&start, network.blocks);
         let with_share = |row| (row, length(task.matrix.row(row)).recip() as f32);
         let rows: Vec<(usize, f32)> = task.rows().map(with_share).collect();
         let mean_weight = task.weights.iter().sum::<f64>() / rows.len() as f64;
@@ -183,10 +191,11 @@ impl NgramBag {
             for (visit, &(row, share)) in visits.iter().enumerate() {
                 let done = (epoch as f64 + visit as f64 / visits.len() as f64) / self.epochs as f64;
                 let rate = (self.learning_rate * (1.0 - done)) as f32;
-                network.learn(task.matrix.row(row), share, task.labels[row], rate);
+                network.learn(merged.row(row), share, task.labels[row], rate);
             }
             task.report("fitting", epoch + 1, self.epochs)?;
         }
+        network.inputs = merged.unmerged(start, &network.inputs, network.blocks);
         LinearModel::new(task, network.multiplied_out()).map(NgramBagModel)
     }
 }
