@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::borrow::Cow;
-use std::fmt::Debug;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fakenews_data::Article;
@@ -22,7 +21,7 @@ pub(crate) struct Corpus<'a> {
     articles: Vec<Cow<'a, Article>>,
     layout: Layout,
     /// Results under their settings, the most recently used last.
-    remembered: Mutex<Vec<(String, Shared)>>,
+    remembered: Mutex<Vec<(Box<dyn Any + Send>, Shared)>>,
 }
 
 impl<'a> Corpus<'a> {
@@ -56,7 +55,7 @@ impl<'a> Corpus<'a> {
         tokenizer: &Tokenizer,
         scope: Scope,
     ) -> Result<Arc<Vec<Tokens>>, Error> {
-        self.remember((tokenizer.cleaning(), scope), || {
+        self.remember((tokenizer.cleaning().clone(), scope), || {
             let rows = (0..self.len()).into_par_iter();
             rows.map(|row| {
                 let mut tokens = tokenizer.tokenize(&self.parts(row).text(scope))?;
@@ -76,45 +75,51 @@ impl<'a> Corpus<'a> {
         tokenizer: &Tokenizer,
         scope: Scope,
     ) -> Option<Arc<Vec<Tokens>>> {
-        self.held(&key::<Vec<Tokens>>((tokenizer.cleaning(), scope)))
+        self.held(&(tokenizer.cleaning().clone(), scope))
     }
 
-    fn held<T: Any + Send + Sync>(&self, key: &str) -> Option<Arc<T>> {
+    fn held<T: Any + Send + Sync>(&self, settings: &(impl Any + PartialEq)) -> Option<Arc<T>> {
         let remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
-        remembered.iter().find(|(known, _)| known == key)?.1.clone().downcast().ok()
+        let same = remembered.iter().filter(|(known, _)| known.downcast_ref() == Some(settings));
+        same.map(|(_, value)| value.clone()).find_map(|value| value.downcast().ok())
     }
 
     /// Hands `read` the articles as the cue extractor takes them.
     pub(crate) fn with_documents<T>(&self, read: impl FnOnce(&[Document<'_>]) -> T) -> T {
         let parts: Vec<_> = (0..self.len()).map(|row| self.parts(row)).collect();
-        let documents = parts
-            .iter()
-            .map(|parts| Document::new(parts.title, &parts.body).with_comments(parts.comments));
+        let (tokenizer, none) = (Tokenizer::default(), Tokens::new());
+        // Under a mask the held tokens have had their gaps closed.
+        let held = self.held_tokens(&tokenizer, Scope::All).filter(|_| self.layout.mask.is_empty());
+        let documents = parts.iter().enumerate().map(|(row, Parts { title, body, comments })| {
+            let document = Document::new(title, body).with_comments(comments);
+            // Markup can span the end of a title, so the tokens of a joined text are not cut apart.
+            match held.as_ref().filter(|_| comments.is_empty()) {
+                Some(all) if title.is_empty() => document.with_tokens(&tokenizer, &none, &all[row]),
+                Some(all) if body.is_empty() => document.with_tokens(&tokenizer, &all[row], &none),
+                _ => document,
+            }
+        });
         read(&documents.collect::<Vec<_>>())
     }
 
     /// Runs `compute` unless its result under the same `settings` is still held.
     pub(crate) fn remember<T: Any + Send + Sync>(
         &self,
-        settings: impl Debug,
+        settings: impl Any + PartialEq + Send,
         compute: impl FnOnce() -> Result<T, Error>,
     ) -> Result<Arc<T>, Error> {
-        let key = key::<T>(settings);
         // The lock is not held while computing: a rayon worker could steal a task that wants it.
-        let value = match self.held(&key) {
+        let value = match self.held(&settings) {
             Some(value) => value,
             None => Arc::new(compute()?),
         };
         let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
-        remembered.retain(|(known, _)| *known != key);
+        remembered
+            .retain(|(known, old)| !(old.is::<T>() && known.downcast_ref() == Some(&settings)));
         if remembered.len() == MOST_REMEMBERED {
             remembered.remove(0);
         }
-        remembered.push((key, value.clone()));
+        remembered.push((Box::new(settings), value.clone()));
         Ok(value)
     }
-}
-
-fn key<T>(settings: impl Debug) -> String {
-    format!("{} {settings:?}", std::any::type_name::<T>())
 }

@@ -1,6 +1,5 @@
 //! [`Bench::score`] in two steps, so that a search can keep what an unchanged member answered.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use fakenews_core::Monitor;
@@ -58,7 +57,7 @@ impl Job<'_> {
     /// Runs `compute`. Trials share its result, which a lone fit would hold to no purpose.
     pub(crate) fn share_between_trials<T: Clone + Send + Sync + 'static>(
         &self,
-        settings: impl Debug,
+        settings: impl PartialEq + Send + 'static,
         compute: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
         match self.trial {

@@ -27,7 +27,7 @@ pub(super) fn fit(cues: Option<&Cues>, job: &Job<'_>) -> Result<Option<Arc<Fitte
             Ok(FittedCues { extractor, values })
         })
     };
-    job.corpus.remember(cues, fit).map(Some)
+    job.corpus.remember(cues.clone(), fit).map(Some)
 }
 
 pub(super) fn measure(

@@ -1,5 +1,7 @@
 //! Word counts of some texts, under hashes, with an index that finds the nearest of those texts.
 
+use std::hint::{black_box, select_unpredictable};
+
 use fakenews_text::{Kind, Tokens};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -119,13 +121,30 @@ impl Profile {
         self.postings = postings.into_iter().flat_map(|(_, bytes)| bytes).collect();
     }
 
+    /// Each entry's index, if it is known, and its frequency. The binary searches advance in step,
+    /// so that their cache misses overlap.
+    fn look_up(&self, bag: &Bag) -> Vec<(Option<usize>, u32)> {
+        let (mut places, mut left) = (vec![0; bag.entries.len()], self.hashes.len());
+        while left > 1 {
+            let half = left / 2;
+            for (place, &(hash, _)) in places.iter_mut().zip(&bag.entries) {
+                *place =
+                    select_unpredictable(self.hashes[*place + half] <= hash, *place + half, *place);
+            }
+            left -= half;
+        }
+        let found = |(place, &(hash, _)): (usize, &(u32, u32))| {
+            let index = (self.hashes.get(place) == Some(&hash)).then_some(place);
+            (index, index.map_or(0, |index| self.frequencies[index]))
+        };
+        places.into_iter().zip(&bag.entries).map(found).collect()
+    }
+
     fn read(&self, bag: &Bag) -> Reading {
         let (mut telling, mut has_known_word) = (Vec::with_capacity(bag.entries.len()), false);
         let (mut squares, mut logarithms, mut words) = (0.0, 0.0, 0.0_f32);
         let (texts, unseen) = ((self.texts as f32 + 1.0).ln(), 0.2);
-        for &(hash, count) in &bag.entries {
-            let index = self.hashes.binary_search(&hash).ok();
-            let frequency = index.map_or(0, |index| self.frequencies[index]);
+        for (&(hash, count), (index, frequency)) in bag.entries.iter().zip(self.look_up(bag)) {
             let rarity = texts - (frequency as f32 + unseen).ln();
             let weight = if count == 1 { rarity } else { rarity * (1.0 + (count as f32).ln()) };
             squares += weight * weight;
@@ -147,10 +166,16 @@ impl Profile {
         // Whole numbers make the sums and their selection quick.
         let mut cosines = [0_u32; MOST_EXEMPLARS];
         let postings = self.postings.as_chunks::<3>().0;
-        for (word, weight) in telling {
-            let (word, weight) = (word as usize, (weight * 1024.0) as u32);
-            let range = self.starts[word] as usize..self.starts[word + 1] as usize;
-            for &[low, high, theirs] in &postings[range] {
+        let list = |(word, weight): (u32, f32)| {
+            let range =
+                self.starts[word as usize] as usize..self.starts[word as usize + 1] as usize;
+            (&postings[range], (weight * 1024.0) as u32)
+        };
+        let lists: Vec<_> = telling.into_iter().map(list).collect();
+        // The start of each list is read first, so that their cache misses overlap.
+        black_box(lists.iter().filter_map(|list| list.0.first()).fold(0, |bits, it| bits ^ it[0]));
+        for (list, weight) in lists {
+            for &[low, high, theirs] in list {
                 let exemplar = usize::from(u16::from_le_bytes([low, high])) % MOST_EXEMPLARS;
                 cosines[exemplar] = cosines[exemplar].wrapping_add(weight * u32::from(theirs));
             }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use fakenews_core::{Monitor, SparseMatrix};
 use fakenews_features::cues::CueExtractor;
-use fakenews_features::{Block, FeatureError, HashingVectorizer, Vectorizer, join};
+use fakenews_features::{Block, FeatureError, HashingVectorizer, Vectorizer, join, join_around};
 use fakenews_text::{Tokenizer, Tokens};
 use serde::{Deserialize, Serialize};
 
-use super::{ClassicalMember, Terms};
+use super::{ClassicalMember, Ngrams, Terms};
 use crate::corpus::Corpus;
 use crate::fit::Job;
 use crate::members::cues;
@@ -94,16 +94,18 @@ impl Prepared {
 
 impl Features {
     pub(super) fn prepare(member: &ClassicalMember, job: &Job<'_>) -> Result<Arc<Prepared>, Error> {
-        let settings = (&member.cleaning, &member.ngrams, &member.cues, member.cue_weight);
-        job.corpus.remember(settings, || Self::fit(member, job))
+        let ngrams = member.ngrams_for(job.rows.classes);
+        let settings =
+            (member.cleaning.clone(), ngrams.clone(), member.cues.clone(), member.cue_weight);
+        job.corpus.remember(settings, || Self::fit(member, &ngrams, job))
     }
 
-    fn fit(member: &ClassicalMember, job: &Job<'_>) -> Result<Prepared, Error> {
+    fn fit(member: &ClassicalMember, ngrams: &[Ngrams], job: &Job<'_>) -> Result<Prepared, Error> {
         let (tokenizer, monitor) = (Tokenizer::new(member.cleaning.clone()), &job.options.monitor);
         let (mut blocks, mut trainable, mut validation, mut no_terms) =
             (Vec::new(), Vec::new(), Vec::new(), None);
-        for block in &member.ngrams {
-            let settings = (&member.cleaning, block.scope, &block.terms);
+        for block in ngrams {
+            let settings = (member.cleaning.clone(), block.scope, block.terms.clone());
             let counted = job.share_between_trials(settings, || {
                 let tokens = job.corpus.tokens(&tokenizer, block.scope)?;
                 let (known, unseen) = tokens.split_at(job.rows.trainable);
@@ -156,6 +158,10 @@ impl Features {
         if let ([FittedNgrams { weight: 1.0, .. }], 0) = (&self.blocks[..], columns) {
             return Ok(matrices.swap_remove(0));
         }
+        // The result grows out of the largest block, which then is never held twice.
+        let largest = (0..matrices.len()).max_by_key(|&block| matrices[block].entry_count());
+        let host =
+            largest.map(|at| (at, std::mem::replace(&mut matrices[at], SparseMatrix::new(0))));
         let sparse = matrices
             .iter()
             .zip(&self.blocks)
@@ -165,7 +171,13 @@ impl Features {
             columns,
             weight: self.cue_weight,
         });
-        Ok(join(&sparse.chain(dense).collect::<Vec<_>>())?)
+        let blocks: Vec<_> = sparse.chain(dense).collect();
+        Ok(match host {
+            Some((at, host)) => {
+                join_around(&blocks[..at], host, self.blocks[at].weight, &blocks[at + 1..])
+            }
+            None => join(&blocks),
+        }?)
     }
 
     pub(super) fn term_count(&self) -> usize {

@@ -4,6 +4,7 @@ mod features;
 mod settings;
 mod terms;
 
+use std::slice;
 use std::sync::Arc;
 
 use fakenews_classical::{Classifier, Model};
@@ -20,7 +21,7 @@ use crate::Error;
 use crate::calibration::Calibration;
 use crate::corpus::Corpus;
 use crate::explain::{LinearTerms, Telling};
-use crate::fit::Job;
+use crate::fit::{Fold, Job};
 
 /// Trees give probabilities of exactly zero, which no calibration could raise.
 const TREE_SMOOTHING: f64 = 1e-3;
@@ -67,28 +68,33 @@ impl Head {
 impl ClassicalMember {
     pub(super) fn fit(&self, job: &Job<'_>) -> Result<Outcome, Error> {
         let (prepared, rows) = (Features::prepare(self, job)?, job.rows);
-        let held_out: Vec<_> =
-            rows.folds.iter().map(|fold| prepared.select_rows(&fold.held_out)).collect();
-        let labels = rows.labels_of(rows.held_out());
-
-        let try_out = |classifier| {
-            let folds = rows.folds.par_iter().zip(&held_out).map(|(fold, held_out)| {
-                let head = self.fit_head(classifier, &prepared, &fold.training, job)?;
-                Ok((head.probabilities(held_out)?, head))
-            });
-            let (probabilities, mut heads): (Vec<_>, Vec<_>) =
-                folds.collect::<Result<_, Error>>()?;
-            let probabilities = probabilities.concat();
-            let loss = Calibration::fit(&probabilities, &labels, rows.classes).1;
-            Ok((loss, classifier, probabilities, heads.swap_remove(0)))
+        let try_out = |(index, fold): (usize, &Fold)| {
+            let mut heads = self.fit_heads(&self.classifiers, &prepared, &fold.training, job)?;
+            let held_out = prepared.select_rows(&fold.held_out);
+            let answers = heads.iter().map(|head| head.probabilities(&held_out));
+            let answers = answers.collect::<Result<Vec<_>, _>>()?;
+            heads.retain(|_| index == 0);
+            Ok((answers, heads))
         };
         job.options.monitor.report(Progress::new("classical models", 0, 2))?;
-        let tried = self.classifiers.par_iter().map(try_out).collect::<Result<Vec<_>, Error>>()?;
+        let (answers, mut heads): (Vec<_>, Vec<_>) =
+            rows.folds.par_iter().enumerate().map(try_out).collect::<Result<_, Error>>()?;
+        let labels = rows.labels_of(rows.held_out());
+        let judge = |candidate: usize| {
+            let held_out: Vec<_> =
+                answers.iter().flat_map(|fold| &fold[candidate]).copied().collect();
+            (Calibration::fit(&held_out, &labels, rows.classes).1, candidate, held_out)
+        };
+        let tried: Vec<_> = (0..self.classifiers.len()).into_par_iter().map(judge).collect();
         let best = tried.into_iter().min_by(|left, right| left.0.total_cmp(&right.0));
-        let (_, classifier, held_out, mut head) = best.ok_or_else(settings::no_classifiers)?;
+        let (_, best, held_out) = best.ok_or_else(settings::no_classifiers)?;
+        let (classifier, mut head) =
+            (&self.classifiers[best], heads.swap_remove(0).swap_remove(best));
         job.options.monitor.report(Progress::new("classical models", 1, 2))?;
         if let Some(training) = rows.final_training.as_ref().filter(|_| !job.trial) {
-            head = self.fit_head(classifier, &prepared, training, job)?;
+            head = self
+                .fit_heads(slice::from_ref(classifier), &prepared, training, job)?
+                .swap_remove(0);
         }
         job.options.monitor.report(Progress::new("classical models", 2, 2))?;
 
@@ -108,13 +114,13 @@ impl ClassicalMember {
     }
 
     /// Selection reads labels, so like the model it sees the `training` rows alone.
-    fn fit_head(
+    fn fit_heads(
         &self,
-        classifier: &Classifier,
+        classifiers: &[Classifier],
         prepared: &Prepared,
         training: &[usize],
         job: &Job<'_>,
-    ) -> Result<Head, Error> {
+    ) -> Result<Vec<Head>, Error> {
         let (rows, matrix) = (job.rows, &prepared.trainable);
         let selected = self.selection.as_ref().map(|selection| {
             // Relevance is defined for counts, so the cues, which can be negative, are all kept.
@@ -135,17 +141,17 @@ impl ClassicalMember {
             weights[row] += if self.balance_classes { even / counts[labels[row]] } else { 1.0 };
         }
         let (matrix, monitor) = (narrowed.as_ref().unwrap_or(matrix), job.options.monitor.silent());
-        Ok(Head {
-            selected,
-            model: classifier.fit(
-                matrix,
-                labels,
-                rows.classes,
-                Some(&weights),
-                job.seed,
-                &monitor,
-            )?,
-        })
+        let (classes, weights) = (rows.classes, Some(&weights[..]));
+        let models = Classifier::fit_each(
+            classifiers,
+            matrix,
+            labels,
+            classes,
+            weights,
+            job.seed,
+            &monitor,
+        )?;
+        Ok(models.into_iter().map(|model| Head { selected: selected.clone(), model }).collect())
     }
 }
 

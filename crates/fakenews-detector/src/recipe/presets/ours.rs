@@ -26,6 +26,7 @@ pub(super) fn fast() -> ClassicalMember {
             block(Scope::All, 1.0, TfIdf::characters(2, 5).with_min_df(3), 150_000),
             block(Scope::Title, 0.5, TfIdf::words(1, 2).with_min_df(2), 50_000),
         ],
+        max_weights: Some(800_000),
         cues: Some(Cues::default()),
         classifiers: [0.03, 0.2, 1.5].map(svm).into(),
         ..ClassicalMember::default()
