@@ -5,8 +5,10 @@
 //! ```
 
 mod classical;
+mod detector;
 #[cfg(feature = "transformer")]
 mod encoder;
+#[cfg(feature = "neural")]
 mod neural;
 mod part;
 mod stopwatch;
@@ -26,9 +28,13 @@ use crate::stopwatch::Stopwatch;
 struct Arguments {
     /// A folder with files named train.* and test.*
     folder: PathBuf,
-    /// The jobs, each by its name or the start of it, such as tfidf or cnn-epoch [default: all]
+    /// The jobs, each by its name or the start of it, such as tfidf or cnn-epoch [default: all
+    /// but fast-million-titles]
     #[arg(value_name = "JOB")]
     jobs: Vec<String>,
+    /// The model file for the detector jobs [default: `fast`, trained on the folder]
+    #[arg(long, value_name = "MODEL")]
+    model: Option<PathBuf>,
     /// Where networks run
     #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
     device: Device,
@@ -38,6 +44,8 @@ fn main() -> ExitCode {
     support::main(|arguments: Arguments| -> Result<()> {
         let jobs = [
             classical::JOBS,
+            detector::JOBS,
+            #[cfg(feature = "neural")]
             neural::JOBS,
             #[cfg(feature = "transformer")]
             encoder::JOBS,
@@ -45,7 +53,10 @@ fn main() -> ExitCode {
         let stopwatch = Stopwatch::new(arguments.jobs, &jobs.concat())?;
         arguments.device.check()?;
         let train = Part::read(&arguments.folder, "train")?;
-        classical::run(&stopwatch, &train, &Part::read(&arguments.folder, "test")?)?;
+        let test = Part::read(&arguments.folder, "test")?;
+        classical::run(&stopwatch, &train, &test)?;
+        detector::run(&stopwatch, &train, &test, arguments.model.as_deref())?;
+        #[cfg(feature = "neural")]
         neural::run(&stopwatch, &train, arguments.device)?;
         #[cfg(feature = "transformer")]
         encoder::run(&stopwatch, &train, arguments.device)?;

@@ -9,6 +9,7 @@ pub(crate) struct Part {
     pub(crate) texts: Vec<String>,
     pub(crate) labels: Vec<usize>,
     pub(crate) classes: usize,
+    pub(crate) data: Dataset,
 }
 
 impl Part {
@@ -27,6 +28,7 @@ impl Part {
             texts: texts.collect(),
             labels: data.labels().to_vec(),
             classes: data.classes().len(),
+            data,
         })
     }
 }

@@ -23,6 +23,11 @@ impl Stopwatch {
             || self.wanted.iter().any(|start| jobs.iter().any(|job| job.starts_with(start)))
     }
 
+    /// Whether the job was asked for by its whole name.
+    pub(crate) fn names(&self, job: &str) -> bool {
+        self.wanted.iter().any(|name| name == job)
+    }
+
     /// Prints the best of up to three runs, stopping early once ten seconds are spent.
     pub(crate) fn time<T>(
         &self,
