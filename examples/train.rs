@@ -16,8 +16,9 @@ use support::{ProgressBar, ReadFlags, TrainFlags, print_result};
 /// Trains a detector and saves it as one file.
 #[derive(Parser)]
 struct Arguments {
-    /// Labelled articles: a file, or NAME:FOLDER for a benchmark
-    data: PathBuf,
+    /// Labelled articles: a file, or NAME:FOLDER for a benchmark. Several are joined
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
     /// Where the model is saved
     #[arg(long, value_name = "MODEL")]
     out: PathBuf,
@@ -48,12 +49,11 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<()> {
     let Arguments { out, reading, training, .. } = &arguments;
-    let inputs = [Some(&arguments.data), arguments.valid.as_ref()];
-    support::check_output(out, inputs.into_iter().flatten().map(Path::new))?;
+    support::check_output(out, arguments.data.iter().chain(&arguments.valid).map(Path::new))?;
     let earlier = arguments.from.as_ref().map(Detector::load).transpose()?;
     let recipe =
         earlier.as_ref().map_or_else(|| training.recipe(), |model| Ok(model.recipe().clone()))?;
-    let data = reading.dataset(&arguments.data)?;
+    let data = reading.joined(&arguments.data)?;
     let valid = arguments.valid.as_ref().map(|valid| reading.dataset(valid)).transpose()?;
 
     let bar = ProgressBar::default();

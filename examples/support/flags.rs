@@ -1,6 +1,7 @@
 use std::ffi::OsStr;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fakenews::detector::Member;
 use fakenews::prelude::*;
@@ -54,6 +55,26 @@ impl ReadFlags {
             note(dataset.report());
         }
         Ok(dataset)
+    }
+
+    /// Reads several data sets as one. Files that name their classes differently are refused.
+    pub fn joined(&self, paths: &[PathBuf]) -> Result<Dataset> {
+        let (first, rest) = paths.split_first().context("no data was given")?;
+        let mut all = self.dataset(first)?;
+        for path in rest {
+            let part = self.dataset(path)?;
+            let joined = Dataset::concat([&all, &part]);
+            let (old, new) = (all.classes(), part.classes());
+            ensure!(
+                old.len() < 2
+                    || new.len() < 2
+                    || joined.classes().len() == old.len().max(new.len()),
+                "{} has the classes {new:?}, and the data before it {old:?}",
+                path.display()
+            );
+            all = joined;
+        }
+        Ok(all)
     }
 }
 

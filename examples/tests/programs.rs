@@ -56,6 +56,19 @@ fn train_evaluate_and_predict() -> Result<()> {
 }
 
 #[test]
+fn train_joins_files_unless_their_labels_differ() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let train = ["train", SAMPLE, "more.csv", "--out", "m.fnd", "--recipe", "fast", "--json"];
+    fs::write(folder.path().join("more.csv"), "text,label\nMoon is cheese,Fake\nRain due,REAL\n")?;
+    assert_eq!(json_lines(folder.path(), &train)?[0]["rows"], 302);
+
+    fs::write(folder.path().join("more.csv"), "text,label\nMoon is cheese,hoax\nRain due,news\n")?;
+    let output = run(folder.path(), &train)?;
+    assert!(!output.status.success() && String::from_utf8(output.stderr)?.contains("more.csv"));
+    Ok(())
+}
+
+#[test]
 fn quickstart_runs_on_its_own_sample() -> Result<()> {
     let recipe = if cfg!(feature = "neural") { "hybrid" } else { "fast" };
     let output = run(&env::temp_dir(), &["quickstart", "--recipe", recipe])?;
