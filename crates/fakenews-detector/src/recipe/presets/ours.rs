@@ -1,8 +1,9 @@
 //! The recipes whose settings we chose, on validation data.
 
 use fakenews_classical::{Classifier, LinearSvm};
+use fakenews_features::TermFrequency::{Binary, Sublinear};
 use fakenews_features::cues::Cues;
-use fakenews_features::{TermFrequency, TfIdf, VocabularySettings};
+use fakenews_features::{DocumentLimit, Idf, TfIdf, VocabularySettings};
 use fakenews_neural::{Architecture, GaussianSettings, LayerSettings, Pooling, Training};
 
 use crate::{
@@ -15,18 +16,23 @@ pub(super) fn fast() -> ClassicalMember {
         let plain = LinearSvm { c, tolerance: 0.01, calibrate: false, ..LinearSvm::default() };
         Classifier::LinearSvm(LinearSvm { bayes_power: 0.5, ..plain })
     };
-    let block = |scope, weight, tfidf: TfIdf, most| Ngrams {
+    let block = |scope, weight, tf, tfidf: TfIdf, most| Ngrams {
         scope,
         weight,
-        ..TfIdf { tf: TermFrequency::Sublinear, max_features: Some(most), ..tfidf }.into()
+        ..TfIdf { tf, max_features: Some(most), ..tfidf }.into()
     };
+    let words = || TfIdf::words(1, 2).with_min_df(2);
+    // IDF all but silences function words and marks, which carry a writer's style.
+    let common = TfIdf { min_df: DocumentLimit::Share(0.02), idf: Idf::None, ..words() };
     ClassicalMember {
         ngrams: vec![
-            block(Scope::All, 1.0, TfIdf::words(1, 2).with_min_df(2), 200_000),
-            block(Scope::All, 1.0, TfIdf::characters(2, 5).with_min_df(3), 150_000),
-            block(Scope::Title, 0.5, TfIdf::words(1, 2).with_min_df(2), 50_000),
+            block(Scope::All, 1.0, Binary, words(), 200_000),
+            block(Scope::All, 1.0, Binary, TfIdf::characters(2, 5).with_min_df(3), 150_000),
+            block(Scope::Title, 0.35, Sublinear, words(), 50_000),
+            block(Scope::All, 0.7, Sublinear, common, 3_000),
         ],
         max_weights: Some(800_000),
+        cue_weight: 0.05,
         cues: Some(Cues::default()),
         classifiers: [0.03, 0.2, 1.5].map(svm).into(),
         ..ClassicalMember::default()
@@ -41,7 +47,8 @@ pub(in crate::recipe) fn hybrid() -> Recipe {
     ];
     let mut architecture =
         Architecture::new(32, layers, Pooling::Gaussian(GaussianSettings::default()));
-    (architecture.embedding.dropout, architecture.embedding.step_dropout) = (0.3, 0.2);
+    let embedding = &mut architecture.embedding;
+    (embedding.dropout, embedding.step_dropout, embedding.initial_range) = (0.13, 0.52, 0.12);
     architecture.head.dropout = 0.2;
     let vocabulary = VocabularySettings { max_words: 20_000, min_count: 2 };
     let network = NetworkMember {
@@ -53,13 +60,13 @@ pub(in crate::recipe) fn hybrid() -> Recipe {
         }),
         architecture,
         training: Training {
-            learning_rate: 2e-3,
-            batch_size: 32,
+            learning_rate: 2.2e-3,
+            batch_size: 64,
             max_epochs: 15,
             patience: 2,
             l2: 0.0,
-            weight_decay: 0.01,
-            averaging_epochs: 1.0,
+            weight_decay: 0.08,
+            averaging_epochs: 3.1,
             ..Training::default()
         },
         ..NetworkMember::default()
