@@ -23,6 +23,9 @@ pub struct Evaluation {
     pub unsure: BTreeMap<Unsure, usize>,
     /// How the rows as a batch compare with the training data.
     pub drift: Drift,
+    /// The estimated share of the rows that the detector was trained or calibrated on, if it is
+    /// over a quarter. The scores then flatter it.
+    pub seen_share: Option<f64>,
 }
 
 impl Detector {
@@ -45,6 +48,7 @@ impl Detector {
         Ok(Evaluation {
             unsure,
             drift: Drift::of(&verdicts),
+            seen_share: self.0.seen.overlap(data),
             report,
             coverage: answered as f64 / truth.len() as f64,
             answered_accuracy: (answered > 0).then(|| right as f64 / answered as f64),
@@ -72,8 +76,16 @@ impl fmt::Display for Evaluation {
         self.answered_accuracy.map_or(Ok(()), |accuracy| {
             write!(formatter, ", and right on {:.1}% of those", 100.0 * accuracy)
         })?;
-        self.unsure
-            .iter()
-            .try_for_each(|(reason, rows)| write!(formatter, "\n  unsure of {rows}: {reason}"))
+        for (reason, rows) in &self.unsure {
+            write!(formatter, "\n  unsure of {rows}: {reason}")?;
+        }
+        self.seen_share.map_or(Ok(()), |share| {
+            write!(
+                formatter,
+                "\nwarning: about {:.0}% of these rows were used in training or validation, so the \
+                 scores flatter the detector",
+                100.0 * share
+            )
+        })
     }
 }

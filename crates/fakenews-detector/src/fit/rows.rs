@@ -134,8 +134,8 @@ pub(super) fn new_rows(
 
 fn hold_out(recipe: &Recipe, data: &Dataset) -> Result<Vec<Split<Vec<usize>>>, Error> {
     let (settings, seed) = (&recipe.held_out, recipe.seed.named("held out"));
-    Ok(if data.len() < settings.cross_fit_below {
-        KFold::new(settings.folds).seed(seed).indices(data)?
+    Ok(if let Some(turns) = settings.turns(data.len()) {
+        KFold::new(settings.folds).seed(seed).indices(data)?.into_iter().take(turns).collect()
     } else {
         vec![
             Holdout::new(settings.share.min(MOST_HELD_OUT / data.len() as f64))

@@ -13,19 +13,26 @@ use crate::Error;
 pub struct HeldOut {
     /// The share that is held out, up to 20,000 rows.
     pub share: f64,
-    /// With fewer rows than this, every row is held out in turn instead.
-    pub cross_fit_below: usize,
-    /// The number of those turns.
+    /// Where the share is fewer rows than this, folds are held out in turn instead, until they
+    /// add up to it or none is left. Each turn is one more fit.
+    pub least_rows: usize,
+    /// The number of folds that the rows are then divided into.
     pub folds: usize,
 }
 
 impl Default for HeldOut {
     fn default() -> Self {
-        Self { share: 0.15, cross_fit_below: 3000, folds: 5 }
+        Self { share: 0.15, least_rows: 3000, folds: 5 }
     }
 }
 
 impl HeldOut {
+    /// How many folds of so many rows are held out, unless the share is enough.
+    pub(crate) fn turns(&self, rows: usize) -> Option<usize> {
+        let turns = || self.least_rows.saturating_mul(self.folds).div_ceil(rows.max(1));
+        (self.share * (rows as f64) < self.least_rows as f64).then(|| turns().min(self.folds))
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         if !(self.share > 0.0 && self.share < 1.0) {
             return Err(Error::setting("held_out.share", "lie between 0 and 1"));

@@ -22,7 +22,7 @@ impl Seen {
     }
 
     /// The estimated share of `data` that was seen, if it is more than stray repeats would give.
-    fn overlap(&self, data: &Dataset) -> Option<f64> {
+    pub(crate) fn overlap(&self, data: &Dataset) -> Option<f64> {
         let highest = self.0.get(MOST_KEPT - 1).copied().unwrap_or(u32::MAX);
         let mut comparable = checksums(data);
         comparable.retain(|&checksum| checksum <= highest);

@@ -62,7 +62,7 @@ mod with_the_feature {
         let member =
             EncoderMember { mode, max_tokens: 10, training: Some(training), ..Default::default() };
         let mut recipe = Recipe::new("tiny", [member]).with_encoder(name(folder));
-        (recipe.held_out.cross_fit_below, recipe.calibrate) = (0, false);
+        (recipe.held_out.least_rows, recipe.calibrate) = (0, false);
         recipe
     }
 

@@ -60,6 +60,26 @@ fn held_out_scores_stay_at_chance_on_random_labels() {
 }
 
 #[test]
+fn folds_are_held_out_until_they_add_up_to_enough_rows() {
+    let (data, mut recipe) = (separable(200, 2, 1), small("naive-bayes"));
+    recipe.held_out.share = 0.1;
+    for (least_rows, held_out) in [(20, 20), (21, 40), (100, 120), (5000, 200)] {
+        recipe.held_out.least_rows = least_rows;
+        assert_eq!(recipe.fit(&data).unwrap().summary().held_out.rows, held_out);
+    }
+}
+
+#[test]
+fn an_evaluation_on_training_rows_says_so() {
+    let train = separable(60, 2, 1);
+    let detector = small("naive-bayes").fit(&train).unwrap();
+    let flattered = detector.evaluate(&train).unwrap();
+    assert_eq!(flattered.seen_share, Some(1.0));
+    assert!(flattered.to_string().contains("about 100% of these rows"));
+    assert_eq!(detector.evaluate(&separable(60, 2, 2)).unwrap().seen_share, None);
+}
+
+#[test]
 fn a_validation_set_is_never_trained_on() {
     let train = separable(60, 2, 1);
     let valid =
@@ -200,7 +220,7 @@ mod networks {
     fn few_rows_are_cross_fitted_and_checkpoints_resume() {
         let (data, folder, mut recipe) =
             (separable(60, 2, 1), tempfile::tempdir().unwrap(), small("hybrid"));
-        recipe.held_out.cross_fit_below = 100;
+        recipe.held_out.least_rows = 100;
         let options = FitOptions::default().checkpoints(folder.path());
         let detector = recipe.fit_with(&data, &options).unwrap();
         assert_eq!(detector.summary().held_out.rows, 60);

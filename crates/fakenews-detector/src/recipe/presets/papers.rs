@@ -20,7 +20,7 @@ use crate::{
 /// A published model chooses the likeliest class, and trains once beside one validation set.
 pub(super) fn published(member: impl Into<Member>) -> Recipe {
     let mut recipe = Recipe { tune_threshold: false, ..Recipe::new("", [member]) };
-    (recipe.held_out.share, recipe.held_out.cross_fit_below) = (0.1, 100);
+    (recipe.held_out.share, recipe.held_out.least_rows) = (0.1, 30);
     recipe
 }
 
