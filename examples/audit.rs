@@ -4,13 +4,13 @@
 //! cargo run --release --example audit -- train.csv --against test.csv --html audit.html
 //! ```
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 use fakenews::study::audit::{Audit, AuditOptions};
-use support::{ProgressBar, ReadFlags, print_result};
+use support::{ProgressBar, ReadFlags, ReportFlags, print_result};
 
 /// Looks for shortcuts, duplicates and wrong labels in a data set.
 #[derive(Parser)]
@@ -20,9 +20,6 @@ struct Arguments {
     /// Also look for DATA's articles in these
     #[arg(long, value_name = "DATA")]
     against: Option<PathBuf>,
-    /// Also write the report, with plots, as one page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
     /// Hide a word, phrase or character first, as a recipe's mask does; may be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     mask: Vec<String>,
@@ -33,6 +30,8 @@ struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    reports: ReportFlags,
+    #[command(flatten)]
     reading: ReadFlags,
 }
 
@@ -41,10 +40,8 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { data, against, html, reading, .. } = &arguments;
-    if let Some(html) = html {
-        support::check_output(html, [data].into_iter().chain(against).map(Path::new))?;
-    }
+    let Arguments { data, against, reports, reading, .. } = &arguments;
+    reports.check([data].into_iter().chain(against))?;
     let data = reading.dataset(data)?;
     let against = against.as_ref().map(|against| reading.dataset(against)).transpose()?;
 
@@ -53,9 +50,6 @@ fn run(arguments: Arguments) -> Result<()> {
     (options.seed, options.monitor) = (arguments.seed.into(), bar.monitor());
     let audit = Audit::with(&data, &options)?;
     drop(bar);
-    if let Some(html) = html {
-        fakenews::write_atomically(html, audit.page().to_html().as_bytes())
-            .with_context(|| html.display().to_string())?;
-    }
+    reports.write(|| Ok(audit.page()))?;
     print_result(&audit, arguments.json)
 }

@@ -10,7 +10,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use fakenews::prelude::*;
-use support::{ReadFlags, note, print_result};
+use fakenews::study::experiments::Breakdown;
+use fakenews::study::report::Page;
+use support::{ReadFlags, ReportFlags, note, print_result};
 
 /// Scores a saved detector on labelled articles.
 #[derive(Parser)]
@@ -25,9 +27,14 @@ struct Arguments {
     /// Score the probabilities as they are before calibration
     #[arg(long)]
     uncalibrated: bool,
+    /// Break the errors down by this column in the report; may be repeated
+    #[arg(long, value_name = "COLUMN", requires = "ReportFlags")]
+    errors_by: Vec<String>,
     /// Where networks run
     #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
     device: Device,
+    #[command(flatten)]
+    reports: ReportFlags,
     #[command(flatten)]
     reading: ReadFlags,
 }
@@ -37,10 +44,18 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
+    arguments.reports.check([&arguments.model, &arguments.data])?;
     let detector = Detector::load(&arguments.model)?.on(arguments.device)?;
     let detector = if arguments.uncalibrated { detector.uncalibrated() } else { detector };
     let data = arguments.reading.dataset(&arguments.data)?;
     let evaluation = detector.evaluate(&data)?;
     evaluation.drift.warning().into_iter().for_each(note);
+    arguments.reports.write(|| {
+        let mut page = Page::of_evaluation(&detector, &data)?;
+        for column in &arguments.errors_by {
+            page.section(Breakdown::of(&detector.recipe().name, &detector, &data, column)?.page());
+        }
+        Ok(page)
+    })?;
     print_result(&evaluation, arguments.json)
 }

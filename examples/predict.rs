@@ -14,7 +14,11 @@ use clap::Parser;
 use fakenews::data::Rows;
 use fakenews::detector::DriftWatch;
 use fakenews::prelude::*;
-use support::{ReadFlags, note};
+use fakenews::study::report::Page;
+use support::{ReadFlags, ReportFlags, note};
+
+/// A report shows the evidence in this many of the first articles.
+const SHOWN: usize = 50;
 
 /// Prints a saved detector's verdict on each row of a file, in order, as JSON Lines.
 #[derive(Parser)]
@@ -39,6 +43,8 @@ struct Arguments {
     #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
     device: Device,
     #[command(flatten)]
+    reports: ReportFlags,
+    #[command(flatten)]
     reading: ReadFlags,
 }
 
@@ -52,12 +58,16 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
+    arguments.reports.check([&arguments.model, &arguments.data])?;
     let mut detector = Detector::load(&arguments.model)?.on(arguments.device)?;
     if !arguments.class_share.is_empty() {
         detector = detector.with_class_shares(arguments.class_share)?;
     }
     let mut rows = Rows::open(&arguments.data, &arguments.reading.options())?;
-    let articles = rows.by_ref().map(|row| row.map(|row| row.article));
+    let mut shown = Vec::new();
+    let articles = rows.by_ref().map(|row| row.map(|row| row.article)).inspect(|article| {
+        shown.extend(article.iter().take(SHOWN - shown.len()).cloned());
+    });
     let (mut output, mut watch) = (BufWriter::new(io::stdout().lock()), DriftWatch::default());
     if arguments.explain {
         for explanation in detector.explain_stream(articles) {
@@ -77,5 +87,5 @@ fn run(arguments: Arguments) -> Result<()> {
         note(rows.report());
     }
     watch.drift().warning().into_iter().for_each(note);
-    Ok(())
+    arguments.reports.write(|| Ok(Page::of_explanations(&detector, &shown)?))
 }

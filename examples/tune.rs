@@ -13,7 +13,7 @@ use clap::Parser;
 use fakenews::metaheuristics::{Algorithm, Budget, Error as SearchError};
 use fakenews::prelude::*;
 use fakenews::study::tuning::{Goal, Tuning, TuningError, read_space, remove_checkpoints};
-use support::{ProgressBar, ReadFlags, TrainFlags, note, print_result};
+use support::{ProgressBar, ReadFlags, ReportFlags, TrainFlags, note, print_result};
 
 /// Searches for a recipe's best settings, and saves them as a recipe that `train` accepts.
 #[derive(Parser)]
@@ -48,6 +48,8 @@ struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    reports: ReportFlags,
+    #[command(flatten)]
     reading: ReadFlags,
     #[command(flatten)]
     training: TrainFlags,
@@ -63,6 +65,7 @@ fn run(arguments: Arguments) -> Result<()> {
     ensure!(seconds.is_none_or(|seconds| seconds > 0.0), "--seconds must be above 0");
     let inputs = [Some(&arguments.data), arguments.valid.as_ref(), arguments.space.as_ref()];
     support::check_output(out, inputs.into_iter().flatten().map(Path::new))?;
+    arguments.reports.check(inputs.into_iter().flatten().chain([out]))?;
     let mut tuning =
         Tuning::new(training.recipe()?).algorithm(arguments.algorithm.clone()).goal(arguments.goal);
     if let Some(file) = &arguments.space {
@@ -93,6 +96,7 @@ fn run(arguments: Arguments) -> Result<()> {
     }
     let tuned = result?;
     tuned.recipe.save(out)?;
+    arguments.reports.write(|| Ok(tuned.page()))?;
     passing.iter().try_for_each(remove_checkpoints)?;
     if tuned.best.is_none() {
         note("The time ran out during the first trial; allow more, or try `--recipe fast`.");

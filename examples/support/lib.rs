@@ -2,6 +2,8 @@
 
 mod flags;
 mod output;
+mod studies;
 
 pub use flags::{ReadFlags, TrainFlags};
-pub use output::{ProgressBar, check_output, main, note, print, print_result};
+pub use output::{ProgressBar, check_output, main, note, print, print_result, short_names};
+pub use studies::{ReportFlags, StudyFlags};

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Components, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -46,6 +46,24 @@ pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) 
         );
     }
     Ok(())
+}
+
+/// Paths without the folders and the file name that they all share.
+pub fn short_names(paths: &[&PathBuf]) -> Vec<String> {
+    let mut names: Vec<_> = paths.iter().map(|path| path.components()).collect();
+    for step in [Components::next, Components::next_back] {
+        loop {
+            let mut shorter = names.clone();
+            let steps: Vec<_> = shorter.iter_mut().map(step).collect();
+            let is_used_up = paths.is_empty()
+                || shorter.iter().any(|name| name.as_path().as_os_str().is_empty());
+            if is_used_up || steps.iter().any(|step| *step != steps[0]) {
+                break;
+            }
+            names = shorter;
+        }
+    }
+    names.iter().map(|name| name.as_path().display().to_string()).collect()
 }
 
 /// Writes each line of a remark, if it has any, to standard error.

@@ -1,5 +1,8 @@
 //! The programs' interface: their output's keys, and how they fail.
 
+#[path = "programs/studies.rs"]
+mod studies;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
@@ -18,6 +21,7 @@ fn program(name: &str) -> Result<PathBuf> {
 
 fn run(folder: &Path, words: &[&str]) -> Result<Output> {
     let mut command = Command::new(program(words[0])?);
+    command.env("XDG_CACHE_HOME", folder.join("cache"));
     command.args(&words[1..]).current_dir(folder).output().context("build the examples first")
 }
 
@@ -93,7 +97,11 @@ fn significance_has_its_keys() -> Result<()> {
 fn a_failure_is_one_message_that_names_its_cause() -> Result<()> {
     let folder = tempfile::tempdir()?;
     fs::copy(SAMPLE, folder.path().join("news.tsv"))?;
-    let failures: [(&[&str], &str); 6] = [
+    let failures: [(&[&str], &str); 10] = [
+        (&["compare", "news.tsv", "--recipes", "fast", "--folds", "1"], "number of folds"),
+        (&["compare", "news.tsv", "--recipes", "fast", "--errors-by", "day"], "column \"day\""),
+        (&["compare", "news.tsv", "--recipes", "fast", "--html", "news.tsv"], "one of the inputs"),
+        (&["reproduce", "002", "--data", ".", "--quick"], "none of the folders isot"),
         (&["train", "missing.csv", "--out", "m.fnd", "--recipe", "fast"], "missing.csv"),
         (&["train", "news.tsv", "--out", "m.fnd", "--recipe", "quick"], "no recipe `quick`"),
         (&["train", "news.tsv", "--out", "nowhere/m.fnd"], "folder does not exist"),

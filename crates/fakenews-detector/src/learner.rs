@@ -1,10 +1,13 @@
 //! The two traits through which any classifier joins a study.
 
+use std::fs;
+use std::path::PathBuf;
+
 use fakenews_core::Seed;
 use fakenews_data::{Article, Dataset};
 use fakenews_metrics::top_class;
 
-use crate::{Detector, Error, FitOptions, Recipe};
+use crate::{Detector, Error, FitOptions, Member, NetworkInput, Recipe, Summary};
 
 /// Something that can be fitted. [`Recipe`] is one; implement it to study a model of your own.
 pub trait Learner: Send + Sync {
@@ -23,6 +26,11 @@ pub trait Learner: Send + Sync {
     fn fingerprint(&self) -> String {
         self.name().into()
     }
+
+    /// Whether one fit needs so much memory that a study must run no other beside it.
+    fn runs_alone(&self) -> bool {
+        false
+    }
 }
 
 /// Something fitted. [`Detector`] is one.
@@ -35,6 +43,11 @@ pub trait Predictor: Send + Sync {
 
     /// The size of the model when saved, if it can be saved.
     fn saved_bytes(&self) -> Option<usize> {
+        None
+    }
+
+    /// What happened in training, for a study's training curves.
+    fn training_summary(&self) -> Option<&Summary> {
         None
     }
 }
@@ -71,8 +84,34 @@ impl Learner for Recipe {
     }
 
     fn fingerprint(&self) -> String {
-        format!("{self:?}")
+        // A file that a recipe names can change while its name does not.
+        let stamp = |path| {
+            let file = fs::metadata(path).ok()?;
+            Some((file.len(), file.modified().ok()))
+        };
+        let mut files: Vec<_> = self.members.iter().flat_map(named_files).collect();
+        files.sort();
+        format!("{self:?} {:?}", files.iter().map(stamp).collect::<Vec<_>>())
     }
+
+    fn runs_alone(&self) -> bool {
+        self.members.iter().any(|member| matches!(member, Member::Encoder(_)))
+    }
+}
+
+fn named_files(member: &Member) -> Vec<PathBuf> {
+    let (cues, vectors) = match member {
+        Member::Classical(member) => (&member.cues, None),
+        Member::Network(member) => match &member.input {
+            NetworkInput::Words(words) => (&member.cues, words.vectors.clone()),
+            _ => (&member.cues, None),
+        },
+        Member::Encoder(member) => {
+            let entries = fs::read_dir(&member.encoder).into_iter().flatten().flatten();
+            return entries.map(|entry| entry.path()).collect();
+        }
+    };
+    cues.iter().filter_map(|cues| cues.own_lexicon.clone()).chain(vectors).collect()
 }
 
 impl Predictor for Detector {
@@ -91,5 +130,9 @@ impl Predictor for Detector {
 
     fn saved_bytes(&self) -> Option<usize> {
         self.to_bytes().ok().map(|bytes| bytes.len())
+    }
+
+    fn training_summary(&self) -> Option<&Summary> {
+        Some(self.summary())
     }
 }

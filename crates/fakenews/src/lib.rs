@@ -26,6 +26,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Which recipe is better?
+//!
+//! A [`Study`](study::experiments::Study) cross-validates recipes on the same folds and tests their
+//! differences. Every result has a page of tables and plots.
+//!
+//! ```
+//! use fakenews::prelude::*;
+//!
+//! # let data = Dataset::from_pairs((0..40).flat_map(|n| {
+//! #     [(format!("Council meets on day {n}"), "real"), (format!("Stunned by trick {n}"), "fake")]
+//! # }));
+//! let [fast, bayes] = [Recipe::named("fast")?, Recipe::named("naive-bayes")?];
+//! let compared = Study::new(Design::folds(5)).compare(&[&fast, &bayes], &data)?;
+//! println!("{compared}");
+//! assert!(compared.page().to_html().contains("McNemar"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # The parts
 //!
 //! Each module is a crate that also works alone, on plain slices and strings.
@@ -48,4 +66,5 @@ pub mod prelude {
     pub use fakenews_data::{Article, Dataset, Holdout, KFold, ReadOptions, datasets};
     pub use fakenews_detector::{Detector, Field, FitOptions, Recipe, Unsure, Verdict};
     pub use fakenews_neural::Device;
+    pub use fakenews_study::experiments::{Design, Study};
 }

@@ -2,10 +2,7 @@ use std::fmt;
 
 use super::findings::mask_line;
 use super::{Audit, FindingKind, Word};
-use crate::report::{Figure, Page, Table, excerpt, percent};
-
-/// More classes than colours would only be confused.
-const MOST_PLOTTED: usize = 7;
+use crate::report::{Figure, MOST_PLOTTED, Page, Table, excerpt, percent};
 
 impl Audit {
     /// The audit as a report with plots.

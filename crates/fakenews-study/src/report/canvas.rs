@@ -1,156 +1,135 @@
-//! Axes and marks in SVG, from which every plot is drawn.
+//! Axes, with marks that are placed in the data's units.
 
-use super::escape::markup;
+use super::Axis;
+use super::svg::{END, INK, MIDDLE, Pen, START, Svg, WIDTH, fitted, widest, width_of};
 
-const WIDTH: f64 = 440.0;
-const TOP: f64 = 24.0;
-const RIGHT: f64 = 18.0;
-const BOTTOM: f64 = 42.0;
-const INK: &str = "#1a1a1a";
-/// About the width of a letter, since nothing here can measure text.
-const LETTER: f64 = 6.8;
-const LONGEST_LABEL: usize = 24;
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [&str; 7] =
-    ["#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
+const RIGHT: f64 = 22.0;
+const BOTTOM: f64 = 44.0;
+const PLOT_HEIGHT: f64 = 220.0;
+const LEGEND_LINE: f64 = 17.0;
+const FRAME: Pen = Pen::solid(INK, 1.0);
+const GRID: Pen = Pen::solid("#e8e8e8", 1.0);
 
-pub(super) fn colour(series: usize) -> &'static str {
-    COLOURS[series % COLOURS.len()]
+/// One entry of a legend.
+pub(super) struct Key<'a> {
+    pub(super) name: &'a str,
+    pub(super) pen: Pen,
+    pub(super) has_line: bool,
+    pub(super) has_dots: bool,
 }
 
-/// The least of 1, 2 and 5 times a power of ten that is at least `rough`.
-pub(super) fn round_step(rough: f64) -> f64 {
-    let power = 10f64.powf(rough.log10().floor());
-    [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|&it| it >= rough).unwrap_or(10.0 * power)
-}
-
-/// A range that is finite and not empty, whatever the ends are.
-pub(super) fn range([low, high]: [f64; 2]) -> [f64; 2] {
-    match high - low {
-        width if width.is_normal() && width > 0.0 => [low, high],
-        _ if low.abs() < 1e12 => [low, low + 1.0],
-        _ => [0.0, 1.0],
-    }
-}
-
-fn ticks([low, high]: [f64; 2]) -> impl Iterator<Item = (f64, String)> {
-    let step = round_step((high - low) / 7.0);
-    let decimals = (-step.log10().floor()).clamp(0.0, 12.0) as usize;
-    (0..9)
-        .map(move |index| ((low / step).ceil() + f64::from(index)) * step)
-        .filter(move |&value| value <= high + 1e-6 * step)
-        .map(move |value| (value, format!("{value:.decimals$}")))
-}
-
-fn shortened(label: &str) -> String {
-    let end = label.char_indices().nth(LONGEST_LABEL).map_or(label.len(), |(at, _)| at);
-    super::excerpt(label, end)
-}
-
-/// Marks are placed in the data's units.
 pub(super) struct Canvas {
     x: [f64; 2],
     y: [f64; 2],
     left: f64,
-    height: f64,
-    svg: String,
+    top: f64,
+    floor: f64,
+    svg: Svg,
 }
 
 impl Canvas {
-    /// Two numeric axes, each with its label.
-    pub(super) fn new(x: (&str, [f64; 2]), y: (&str, [f64; 2])) -> Self {
-        let mut canvas = Self::with_x_axis(x, range(y.1), 64.0, 270.0);
-        for (value, label) in ticks(canvas.y) {
+    /// Two numeric axes, under a legend.
+    pub(super) fn new(x: Axis<'_>, y: Axis<'_>, keys: &[Key<'_>]) -> Self {
+        let (values, labels) = y.ticks();
+        let (left, mut svg) = ((widest(&labels) + 32.0).clamp(56.0, 150.0), Svg::default());
+        let top = legend(&mut svg, left, keys) + 10.0;
+        let floor = top + PLOT_HEIGHT;
+        let mut canvas = Self { x: x.ends(), y: y.ends(), left, top, floor, svg };
+        for (value, label) in values.into_iter().zip(labels) {
             let at = canvas.pixel([0.0, value])[1];
-            canvas.stroke(&[[canvas.left - 4.0, at], [canvas.left, at]], INK, 1.0);
-            canvas.write([canvas.left - 7.0, at + 4.0], "text-anchor=\"end\"", &label);
+            canvas.svg.line(&[[left, at], [WIDTH - RIGHT, at]], GRID);
+            canvas.svg.line(&[[left - 4.0, at], [left, at]], FRAME);
+            canvas.svg.text([left - 7.0, at], END, &label);
         }
-        let middle = (TOP + canvas.height - BOTTOM) / 2.0;
-        canvas.write([-middle, 12.0], "text-anchor=\"middle\" transform=\"rotate(-90)\"", y.0);
-        canvas
+        let label = fitted(y.label, PLOT_HEIGHT + 20.0);
+        canvas.svg.turned_text([10.0, (top + floor) / 2.0], 90, MIDDLE, &label);
+        canvas.with_x_axis(x)
     }
 
     /// A numeric axis, and named rows from the top down. Row `n` is centred on `y = n`.
-    pub(super) fn with_rows(x: (&str, [f64; 2]), names: &[&str], row_height: f64) -> Self {
-        let names: Vec<_> = names.iter().map(|name| shortened(name)).collect();
-        let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        let (left, rows) = ((LETTER * longest as f64 + 12.0).max(64.0), names.len().max(1) as f64);
-        let height = TOP + BOTTOM + rows * row_height;
-        let mut canvas = Self::with_x_axis(x, [rows - 0.5, -0.5], left, height);
+    pub(super) fn with_rows(x: Axis<'_>, names: &[&str], row_height: f64) -> Self {
+        let names: Vec<_> = names.iter().map(|name| fitted(name, 180.0)).collect();
+        let (left, rows) = ((widest(&names) + 10.0).max(56.0), names.len().max(1) as f64);
+        let (y, top, svg) = ([rows - 0.5, -0.5], 10.0, Svg::default());
+        let mut canvas = Self { x: x.ends(), y, left, top, floor: top + rows * row_height, svg };
         for (row, name) in names.iter().enumerate() {
             let at = canvas.pixel([0.0, row as f64])[1];
-            canvas.write([left - 7.0, at + 4.0], "text-anchor=\"end\"", name);
+            canvas.svg.text([left - 7.0, at], END, name);
         }
-        canvas
+        canvas.with_x_axis(x)
     }
 
-    fn with_x_axis((label, x): (&str, [f64; 2]), y: [f64; 2], left: f64, height: f64) -> Self {
-        let mut canvas = Self { x: range(x), y, left, height, svg: String::new() };
-        let (floor, centred) = (height - BOTTOM, "text-anchor=\"middle\"");
-        for (value, label) in ticks(canvas.x) {
-            let at = canvas.pixel([value, 0.0])[0];
-            canvas.stroke(&[[at, TOP], [at, floor]], "#e8e8e8", 1.0);
-            canvas.stroke(&[[at, floor], [at, floor + 4.0]], INK, 1.0);
-            canvas.write([at, floor + 17.0], centred, &label);
+    fn with_x_axis(mut self, axis: Axis<'_>) -> Self {
+        let (top, floor, (values, labels)) = (self.top, self.floor, axis.ticks());
+        let room = (WIDTH - RIGHT - self.left) / labels.len() as f64;
+        let stride = if widest(&labels) + 4.0 > room { 2 } else { 1 };
+        for (value, label) in values.into_iter().zip(labels).step_by(stride) {
+            let at = self.pixel([value, 0.0])[0];
+            self.svg.line(&[[at, top], [at, floor]], GRID);
+            self.svg.line(&[[at, floor], [at, floor + 4.0]], FRAME);
+            self.svg.text([at, floor + 13.0], MIDDLE, &label);
         }
-        canvas.write([(left + WIDTH - RIGHT) / 2.0, floor + 35.0], centred, label);
-        canvas
+        let label = fitted(axis.label, WIDTH - 10.0);
+        let middle = ((self.left + WIDTH - RIGHT) / 2.0).min(WIDTH - 5.0 - width_of(&label) / 2.0);
+        self.svg.text([middle, floor + 33.0], MIDDLE, &label);
+        self
     }
 
+    /// A point beyond an axis is drawn at its end.
     fn pixel(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let share = |value: f64, [low, high]: [f64; 2]| (value - low) / (high - low);
+        let share =
+            |value: f64, [low, high]: [f64; 2]| ((value - low) / (high - low)).clamp(0.0, 1.0);
         [
             self.left + share(x, self.x) * (WIDTH - RIGHT - self.left),
-            self.height - BOTTOM - share(y, self.y) * (self.height - BOTTOM - TOP),
+            self.floor - share(y, self.y) * (self.floor - self.top),
         ]
     }
 
-    fn write(&mut self, [x, y]: [f64; 2], attributes: &str, text: &str) {
-        self.svg +=
-            &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>", markup(text));
+    /// Leaves out points that are not numbers, or that no eye could tell from the one before.
+    fn pixels(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
+        let known = points.iter().filter(|[x, y]| !x.is_nan() && !y.is_nan());
+        let mut pixels: Vec<_> = known.map(|&point| self.pixel(point)).collect();
+        pixels.dedup_by(|next, last| (next[0] - last[0]).hypot(next[1] - last[1]) < 0.4);
+        pixels
     }
 
-    fn shape(&mut self, pixels: &[[f64; 2]], attributes: &str) {
-        let points: Vec<_> = pixels.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
-        self.svg += &format!("<polyline points=\"{}\" {attributes}/>", points.join(" "));
+    pub(super) fn line(&mut self, points: &[[f64; 2]], pen: Pen) {
+        self.svg.line(&self.pixels(points), pen);
     }
 
-    fn stroke(&mut self, pixels: &[[f64; 2]], colour: &str, width: f64) {
-        self.shape(pixels, &format!("fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\""));
+    pub(super) fn area(&mut self, outline: &[[f64; 2]], colour: &str, opacity: f64) {
+        self.svg.area(&self.pixels(outline), colour, opacity);
     }
 
-    pub(super) fn line(&mut self, points: &[[f64; 2]], colour: &str, width: f64) {
-        self.stroke(&Vec::from_iter(points.iter().map(|&point| self.pixel(point))), colour, width);
-    }
-
-    pub(super) fn rectangle(&mut self, x: [f64; 2], y: [f64; 2], colour: &str, opacity: f64) {
-        let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(i, j)| self.pixel([x[i], y[j]]));
-        self.shape(&corners, &format!("fill=\"{colour}\" fill-opacity=\"{opacity}\""));
-    }
-
-    /// Names each series above the plot, on as many lines as they need.
-    pub(super) fn legend<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
-        let (mut x, mut y) = (self.left + 8.0, 10.0);
-        for (series, name) in names.map(shortened).enumerate() {
-            let width = 34.0 + LETTER * name.chars().count() as f64;
-            if x + width > WIDTH {
-                (x, y) = (self.left + 8.0, y + 14.0);
-            }
-            self.stroke(&[[x, y], [x + 16.0, y]], colour(series), 3.0);
-            self.write([x + 21.0, y + 4.0], "text-anchor=\"start\"", &name);
-            x += width;
-        }
+    pub(super) fn dots(&mut self, points: &[[f64; 2]], radius: f64, colour: &str) {
+        self.pixels(points).into_iter().for_each(|pixel| self.svg.dot(pixel, radius, colour));
     }
 
     pub(super) fn finish(mut self, description: &str) -> String {
-        let (height, floor) = (self.height, self.height - BOTTOM);
-        self.stroke(&[[self.left, TOP], [self.left, floor], [WIDTH - RIGHT, floor]], INK, 1.0);
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
-             viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" aria-label=\"{}\" fill=\"{INK}\" \
-             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">{}</svg>",
-            markup(description),
-            self.svg
-        )
+        let (left, floor) = (self.left, self.floor);
+        self.svg.line(&[[left, self.top], [left, floor], [WIDTH - RIGHT, floor]], FRAME);
+        self.svg.finish(floor + BOTTOM, description)
     }
+}
+
+/// Names each series on as many lines as they need, and returns their height.
+fn legend(svg: &mut Svg, left: f64, keys: &[Key<'_>]) -> f64 {
+    let (mut x, mut height) = (WIDTH, 0.0);
+    for key in keys.iter().filter(|key| !key.name.is_empty()) {
+        let name = fitted(key.name, WIDTH - left - 36.0);
+        let width = 31.0 + width_of(&name);
+        if x + width > WIDTH {
+            (x, height) = (left, height + LEGEND_LINE);
+        }
+        let y = height - 7.0;
+        if key.has_line {
+            svg.line(&[[x, y], [x + 26.0, y]], key.pen);
+        }
+        if key.has_dots {
+            svg.dot([x + 13.0, y], 2.8, key.pen.colour);
+        }
+        svg.text([x + 31.0, y], START, &name);
+        x += width + 12.0;
+    }
+    height
 }

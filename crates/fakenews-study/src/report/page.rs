@@ -1,6 +1,9 @@
-use std::fmt;
+use std::path::Path;
+use std::{fmt, fs, io};
 
-use super::escape::{markup, plain};
+use fakenews_core::write_atomically;
+
+use super::escape::{markdown_block, markup, plain};
 use super::{Figure, Table};
 
 /// A report. It displays as plain text, without its figures.
@@ -61,23 +64,86 @@ impl Page {
         self.push(Block::Figures(figures.into_iter().collect()))
     }
 
+    /// Adds all of another page but its title.
+    pub fn append(&mut self, other: Self) -> &mut Self {
+        self.blocks.extend(other.blocks);
+        self
+    }
+
+    /// Adds another page as a section, under its title.
+    pub fn section(&mut self, other: Self) -> &mut Self {
+        self.heading(&other.title).append(other)
+    }
+
+    /// The tables, in the order of their numbers.
+    pub fn all_tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Table(table) => Some(table),
+            _ => None,
+        })
+    }
+
+    /// The figures, in the order of their numbers.
+    pub fn all_figures(&self) -> impl Iterator<Item = &Figure> {
+        self.blocks.iter().flat_map(|block| match block {
+            Block::Figures(figures) => &figures[..],
+            _ => &[],
+        })
+    }
+
+    /// The text and the tables as Markdown, without the figures.
+    pub fn to_markdown(&self) -> String {
+        let line = |mark: &str, text: &str| Some(format!("{mark}{}\n", markdown_block(text)));
+        let blocks = self.blocks.iter().map(|block| match block {
+            Block::Heading(text) => line("## ", text),
+            Block::Subheading(text) => line("### ", text),
+            Block::Paragraph(text) => line("", text),
+            Block::Quote(text) => line("> ", text),
+            Block::Table(table) => Some(table.to_markdown()),
+            Block::Figures(_) => None,
+        });
+        [line("# ", &self.title)].into_iter().chain(blocks).flatten().collect::<Vec<_>>().join("\n")
+    }
+
+    /// Writes `figure-N.svg` for each figure, and `table-N` as `.md`, `.tex`, `.csv` and `.json`
+    /// for each table. The folder is made if it is missing.
+    pub fn export(&self, folder: impl AsRef<Path>) -> io::Result<()> {
+        let write = |name: String, text: &str| {
+            write_atomically(folder.as_ref().join(name), text.as_bytes())
+        };
+        fs::create_dir_all(&folder)?;
+        for (figure, number) in self.all_figures().zip(1..) {
+            write(format!("figure-{number}.svg"), figure.svg())?;
+        }
+        for (table, number) in self.all_tables().zip(1..) {
+            write(format!("table-{number}.md"), &table.to_markdown())?;
+            write(format!("table-{number}.tex"), &table.to_latex())?;
+            write(format!("table-{number}.csv"), &table.to_csv())?;
+            write(format!("table-{number}.json"), &table.to_json())?;
+        }
+        Ok(())
+    }
+
     /// One HTML document, which has no scripts and loads nothing.
     pub fn to_html(&self) -> String {
         let element = |tag: &str, text: &str| format!("<{tag}>{}</{tag}>", markup(text));
-        let mut number = 0;
+        let (mut number, mut tables) = (0, 0);
         let mut figure = |figure: &Figure| {
             number += 1;
-            let (svg, caption) = (figure.svg(), markup(figure.caption()));
-            format!(
-                "<figure>{svg}<figcaption><b>Figure {number}.</b> {caption}</figcaption></figure>"
-            )
+            let (class, body) =
+                figure.html.as_ref().map_or(("plot", &figure.svg), |html| ("passage", html));
+            let caption = format!("<b>Figure {number}.</b> {}", markup(figure.caption()));
+            format!("<figure class=\"{class}\">{body}<figcaption>{caption}</figcaption></figure>")
         };
         let block = |block: &Block| match block {
             Block::Heading(text) => element("h2", text),
             Block::Subheading(text) => element("h3", text),
             Block::Paragraph(text) => element("p", text),
             Block::Quote(text) => element("blockquote", text),
-            Block::Table(table) => table.to_html(),
+            Block::Table(table) => {
+                tables += 1;
+                table.to_html(tables)
+            }
             Block::Figures(figures) => {
                 let figures: String = figures.iter().map(&mut figure).collect();
                 format!("<div class=\"figures\">{figures}</div>")
@@ -98,11 +164,15 @@ impl Page {
 impl fmt::Display for Page {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&plain(&self.title))?;
-        self.blocks.iter().try_for_each(|block| match block {
+        let blocks = self.blocks.iter().filter(|block| !matches!(block, Block::Figures(_)));
+        let follows_table =
+            [false].into_iter().chain(blocks.clone().map(|block| matches!(block, Block::Table(_))));
+        blocks.zip(follows_table).try_for_each(|(block, follows_table)| match block {
             Block::Heading(text) => {
                 write!(formatter, "\n\n{}\n{}", plain(text), "-".repeat(text.chars().count()))
             }
             Block::Subheading(text) => write!(formatter, "\n\n{}", plain(text)),
+            Block::Paragraph(text) if follows_table => write!(formatter, "\n\n{}", plain(text)),
             Block::Paragraph(text) => write!(formatter, "\n{}", plain(text)),
             Block::Quote(text) => write!(formatter, "\n  > {}", plain(text)),
             Block::Table(table) => write!(formatter, "\n\n{table}"),

@@ -5,14 +5,22 @@ use super::escape::{markup, plain};
 /// Rows of cells under a header. Columns of numbers are set to the right.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
-    header: Vec<String>,
-    rows: Vec<Vec<String>>,
+    pub(super) caption: String,
+    pub(super) header: Vec<String>,
+    pub(super) rows: Vec<Vec<String>>,
 }
 
 impl Table {
     /// A table with these columns, and no rows yet.
     pub fn new(header: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { header: header.into_iter().map(Into::into).collect(), rows: Vec::new() }
+        let header = header.into_iter().map(Into::into).collect();
+        Self { caption: String::new(), header, rows: Vec::new() }
+    }
+
+    /// Sets the caption.
+    #[must_use]
+    pub fn captioned(self, caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..self }
     }
 
     /// Adds a row, which is cut or padded to the header's length.
@@ -21,13 +29,15 @@ impl Table {
         self.rows.push(cells.take(self.header.len()).collect());
     }
 
-    fn numeric_columns(&self) -> Vec<bool> {
-        let is_number = |cell: &str| cell.chars().all(|it| "0123456789.,%-–()[] ".contains(it));
+    pub(super) fn numeric_columns(&self) -> Vec<bool> {
+        let is_number = |cell: &str| {
+            !cell.starts_with('e') && cell.chars().all(|it| "0123456789.,%+-–()[] e".contains(it))
+        };
         let is_numeric = |column: usize| self.rows.iter().all(|row| is_number(&row[column]));
         (0..self.header.len()).map(|column| column > 0 && is_numeric(column)).collect()
     }
 
-    pub(super) fn to_html(&self) -> String {
+    pub(super) fn to_html(&self, number: usize) -> String {
         let numeric = self.numeric_columns();
         let line = |tag: &str, cells: &[String]| {
             let cell = |(cell, &numeric): (&String, _)| {
@@ -37,7 +47,14 @@ impl Table {
             format!("<tr>{}</tr>\n", cells.iter().zip(&numeric).map(cell).collect::<String>())
         };
         let body: String = self.rows.iter().map(|row| line("td", row)).collect();
-        format!("<table><thead>{}</thead><tbody>{body}</tbody></table>", line("th", &self.header))
+        let caption = match markup(&self.caption) {
+            caption if caption.is_empty() => caption,
+            caption => format!("<p class=\"caption\"><b>Table {number}.</b> {caption}</p>"),
+        };
+        let head = line("th", &self.header);
+        format!(
+            "<div class=\"table\">{caption}<table><thead>{head}</thead><tbody>{body}</tbody></table></div>"
+        )
     }
 }
 
@@ -54,6 +71,8 @@ impl fmt::Display for Table {
             };
             row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
         };
-        formatter.write_str(&rows().map(line).collect::<Vec<_>>().join("\n"))
+        let caption = (!self.caption.is_empty()).then(|| plain(&self.caption));
+        formatter
+            .write_str(&caption.into_iter().chain(rows().map(line)).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -23,6 +23,7 @@ mod checkpoints;
 mod error;
 mod judge;
 mod moves;
+mod page;
 mod refinement;
 mod report;
 mod search;

@@ -97,6 +97,10 @@ impl Learner for Tuning {
     }
 
     fn fingerprint(&self) -> String {
-        format!("{:?}", self.clone().threads(0))
+        format!("{:?} {}", self.clone().threads(0), self.recipe.fingerprint())
+    }
+
+    fn runs_alone(&self) -> bool {
+        self.recipe.runs_alone()
     }
 }
