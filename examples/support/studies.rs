@@ -90,16 +90,19 @@ impl StudyFlags {
         };
         let bar = ProgressBar::default();
         let study = study.threads(self.parallel).monitor(bar.monitor());
-        let result = work(&checkpoints.iter().cloned().fold(study, Study::checkpoints))?;
+        let result = work(&checkpoints.iter().cloned().fold(study, Study::checkpoints));
         drop(bar);
-        let Some(checkpoints) = checkpoints else { return Ok(result) };
+        let Some(checkpoints) = checkpoints else { return result };
         if let fits @ 1.. = checkpoints.resumed() {
             note(format!("{fits} fit(s) were taken from {}.", checkpoints.folder().display()));
         }
-        if self.checkpoints.is_none() {
-            checkpoints.clear()?;
+        match (&self.checkpoints, &result) {
+            (None, Ok(_)) => checkpoints.clear()?,
+            // This removes only an empty folder: fits that ended are kept for another try.
+            (None, Err(_)) => drop(fs::remove_dir(checkpoints.folder())),
+            (Some(_), _) => {}
         }
-        Ok(result)
+        result
     }
 }
 

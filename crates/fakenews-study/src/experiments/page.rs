@@ -160,6 +160,11 @@ impl Scored {
     /// The first run's scores by class and their plots, and the first fit's training curves.
     pub(crate) fn section(&self) -> Page {
         let mut page = Page::new("");
+        if self.reports.len() > 1 {
+            page.paragraph(
+                "These are the first run's test rows together, and the first fit's epochs.",
+            );
+        }
         page.table(class_table(&self.name, &self.pooled));
         page.figures(self.answers.figures(&self.name).into_iter().flatten());
         let first = self.summaries.first().map(|summary| training_figures(&self.name, summary));

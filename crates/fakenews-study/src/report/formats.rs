@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use super::escape::{latex, markdown, markdown_block, spreadsheet};
 use super::{NO_VALUE, Table};
 
-/// A column with longer cells than this is broken into lines in LaTeX.
-const LONGEST_CELL: usize = 32;
+/// About how many letters fit across an article's page in LaTeX.
+const LINE: usize = 76;
+/// In a table that is wider, a column with more letters than this is broken into lines.
+const LONGEST_CELL: usize = 18;
 
 impl Table {
     /// A GitHub-flavoured Markdown table, under its caption.
@@ -30,15 +32,6 @@ impl Table {
     /// a font that have its letters.
     pub fn to_latex(&self) -> String {
         let numeric = self.numeric_columns();
-        let is_long = |column: &usize| {
-            self.rows.iter().any(|row| row[*column].chars().count() > LONGEST_CELL)
-        };
-        let share = 0.45 / (0..numeric.len()).filter(is_long).count() as f64;
-        let columns = numeric.iter().enumerate().map(|(column, is_numeric)| match is_numeric {
-            true => "r".to_owned(),
-            false if is_long(&column) => format!("p{{{share:.2}\\linewidth}}"),
-            false => "l".to_owned(),
-        });
         let line = |cells: &[String], numeric: &[bool]| {
             let cell = |(column, cell): (usize, &String)| match numeric.get(column) {
                 Some(true) => latex(cell).replace('-', "$-$"),
@@ -53,10 +46,25 @@ impl Table {
         format!(
             "\\begin{{table}}\n\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n{caption}\
              \\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n\\end{{table}}\n",
-            columns.collect::<String>(),
+            self.latex_columns(&numeric),
             line(&self.header, &[]),
             self.rows.iter().map(|row| line(row, &numeric)).collect::<String>(),
         )
+    }
+
+    fn latex_columns(&self, numeric: &[bool]) -> String {
+        let widths = self.widths();
+        let is_wide = widths.iter().map(|width| width + 2).sum::<usize>() > LINE;
+        let is_broken = |width: usize| is_wide && width > LONGEST_CELL;
+        let taken: usize = widths.iter().map(|&it| if is_broken(it) { 2 } else { it + 2 }).sum();
+        let broken = widths.iter().filter(|&&width| is_broken(width)).count();
+        let share = (LINE.saturating_sub(taken) as f64 / (LINE * broken) as f64).max(0.12);
+        let columns = widths.iter().zip(numeric).map(|(&width, is_numeric)| match is_numeric {
+            _ if is_broken(width) => format!("p{{{share:.2}\\linewidth}}"),
+            true => "r".into(),
+            false => "l".into(),
+        });
+        columns.collect()
     }
 
     /// The header and the rows as CSV. A cell that a spreadsheet would take for a formula gets a

@@ -5,6 +5,7 @@ const TOP: f64 = 10.0;
 /// The room for the colour bar.
 const RIGHT: f64 = 62.0;
 const LONGEST_LABEL: f64 = 120.0;
+const SMALLEST_FONT: f64 = 8.0;
 
 /// A square table of shaded cells, for [`Figure::heat_map`].
 #[derive(Clone, Debug, PartialEq)]
@@ -62,12 +63,21 @@ impl Figure {
             20.0.. => (45, 0.71 * longest + 8.0),
             _ => (90, longest),
         };
-        for (index, name) in names.iter().enumerate().step_by((FONT / height).ceil() as usize) {
+        let font = height.clamp(SMALLEST_FONT, FONT);
+        let at_end = format!("{END} font-size=\"{font:.1}\"");
+        for (index, name) in names.iter().enumerate().step_by((font / height).ceil() as usize) {
             let middle = index as f64 + 0.5;
-            svg.text([left - 7.0, TOP + height * middle], END, name);
+            // Text is placed as if it had the usual size.
+            let lift = 0.35 * (FONT - font);
+            svg.text([left - 7.0, TOP + height * middle - lift], &at_end, name);
             match degrees {
                 0 => svg.text([left + width * middle, floor + 13.0], MIDDLE, name),
-                _ => svg.turned_text([left + width * middle, floor + 8.0], degrees, END, name),
+                _ => svg.turned_text(
+                    [left + width * middle - lift, floor + 8.0],
+                    degrees,
+                    &at_end,
+                    name,
+                ),
             }
         }
         let [rows, columns] = map.axes.map(|label| fitted(label, floor));

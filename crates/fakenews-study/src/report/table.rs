@@ -37,6 +37,13 @@ impl Table {
         (0..self.header.len()).map(|column| column > 0 && is_numeric(column)).collect()
     }
 
+    /// The most letters in each column.
+    pub(super) fn widths(&self) -> Vec<usize> {
+        let rows = || [&self.header].into_iter().chain(&self.rows);
+        let width = |column: usize| rows().map(|row| row[column].chars().count()).max();
+        (0..self.header.len()).filter_map(width).collect()
+    }
+
     pub(super) fn to_html(&self, number: usize) -> String {
         let numeric = self.numeric_columns();
         let line = |tag: &str, cells: &[String]| {
@@ -61,9 +68,7 @@ impl Table {
 impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = || [&self.header].into_iter().chain(&self.rows);
-        let width = |column: usize| rows().map(|row| row[column].chars().count()).max();
-        let widths: Vec<_> = (0..self.header.len()).filter_map(width).collect();
-        let numeric = self.numeric_columns();
+        let (widths, numeric) = (self.widths(), self.numeric_columns());
         let line = |row: &Vec<String>| {
             let cell = |(column, cell): (usize, &String)| {
                 let padding = " ".repeat(widths[column] - cell.chars().count());

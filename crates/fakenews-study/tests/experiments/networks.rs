@@ -18,9 +18,6 @@ fn networks_train_side_by_side_to_the_same_result() {
     let compared = run(3);
     assert_eq!(compared, run(1));
     assert!(
-        compared
-            .page()
-            .all_figures()
-            .any(|figure| figure.caption().starts_with("Loss of member 1"))
+        compared.page().all_figures().any(|figure| figure.caption().starts_with("Loss of member"))
     );
 }

@@ -35,8 +35,8 @@ fn an_ablation_finds_the_part_that_matters() {
 }
 
 #[test]
-fn the_default_recipe_can_go_without_each_member_and_block() {
-    let ablation = Ablation::of(recipe("hybrid"));
+fn a_fusion_can_go_without_each_member_and_block() {
+    let ablation = Ablation::of(recipe("lstm").fused_with(recipe("fast")));
     let names: Vec<_> = ablation.variants().map(|variant| variant.name.as_str()).collect();
     for name in
         ["without lexicon", "without member 1 (network)", "without n-gram block 2 of member 2"]

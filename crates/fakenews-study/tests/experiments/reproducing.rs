@@ -10,7 +10,7 @@ fn write_sets(folder: &Path, sets: &[&str]) {
     for (set, index) in sets.iter().zip(0..) {
         fs::create_dir_all(folder.join(set)).unwrap();
         for (part, seed) in ["train", "valid", "test"].into_iter().zip(3 * index..) {
-            let rows: String = news(30, 0.3, seed)
+            let rows: String = news(70, 0.3, seed)
                 .iter()
                 .map(|(it, label)| format!("{},{label}\n", it.body))
                 .collect();
@@ -22,7 +22,7 @@ fn write_sets(folder: &Path, sets: &[&str]) {
 
 fn run(paper: Paper, folder: &Path) -> Result<Reproduction, StudyError> {
     let mut protocol = Protocol::quick(paper);
-    (protocol.size.rows, protocol.size.runs, protocol.size.epochs) = (Some(60), Some(2), Some(1));
+    (protocol.size.rows, protocol.size.runs, protocol.size.epochs) = (Some(200), Some(2), Some(1));
     protocol.run(folder, &Study::default())
 }
 
@@ -59,7 +59,7 @@ fn each_protocol_runs_and_says_what_it_cut_and_left_out() {
             !(needs_networks && lacks_networks),
             "{found}"
         );
-        assert!(found.to_string().contains("a stratified sample of 60 of the 90 rows in isot"));
+        assert!(found.to_string().contains("a stratified sample of 200 of the 210 rows in isot"));
         if paper == Paper::LstmCgpnn {
             assert_eq!(measured(&found, "FakeNewsNet: accuracy"), None);
             for reason in ["DeBERTa", "no folder “gossipcop”", "no folder “covid”"] {

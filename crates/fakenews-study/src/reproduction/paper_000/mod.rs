@@ -51,7 +51,7 @@ pub(super) fn run(lab: &mut Lab<'_>) -> Result<(), StudyError> {
     let name = model.map_or(MODEL, Learner::name);
     if tuned.is_some() {
         lab.say(format!("MFWO tunes the model in {} trials inside each fold.", Tuning::TRIALS));
-    } else {
+    } else if untuned.is_some() {
         lab.leave_out("MFWO, outside the ablation: the quick size runs the model untuned.");
     }
 
