@@ -53,11 +53,9 @@ impl ReportFlags {
             return Ok(());
         }
         let page = page()?;
-        let forms: [(_, fn(&Page) -> String); 2] =
-            [(&self.html, Page::to_html), (&self.markdown, Page::to_markdown)];
-        for (file, form) in forms {
+        for (file, text) in [(&self.html, page.to_html()), (&self.markdown, page.to_markdown())] {
             let Some(file) = file else { continue };
-            fakenews::write_atomically(file, form(&page).as_bytes())
+            fakenews::write_atomically(file, text.as_bytes())
                 .with_context(|| file.display().to_string())?;
         }
         let export =

@@ -39,7 +39,7 @@ pub(super) fn run(lab: &mut Lab<'_>) -> Result<(), StudyError> {
         lab.claim_scores(name, model, [(Score::Accuracy, claimed)]);
     }
     let tests = compared.as_ref().and_then(|compared| compared.tests.accuracy.as_ref());
-    let of_all = tests.filter(|_| recipes.len() == CLAIMS.len()).map(|tests| tests.anova.clone());
+    let of_all = tests.filter(|_| recipes.len() == CLAIMS.len()).map(|tests| tests.anova);
     lab.claim("ANOVA of the five: F", "2981.91", Unit::Number, of_all.as_ref().and_then(|it| it.f));
     lab.claim("ANOVA of the five: p", "under 0.001", Unit::PValue, of_all.map(|it| it.p));
     for (a, b, claimed) in [
