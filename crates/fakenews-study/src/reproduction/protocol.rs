@@ -110,10 +110,10 @@ impl Protocol {
     /// The same at a size that takes minutes.
     pub fn quick(paper: Paper) -> Self {
         let (rows, runs, epochs) = match paper {
-            Paper::LstmCgpnn => (1200, 3, 10),
+            Paper::LstmCgpnn => (1500, 3, 8),
             Paper::TfidfModels => (4000, 5, 10),
             Paper::Lstm | Paper::StackedLstm => (7000, 1, 10),
-            Paper::BertFusion => (2500, 3, 3),
+            Paper::BertFusion => (2500, 3, 4),
         };
         let size = Size { rows: Some(rows), runs: Some(runs), epochs: Some(epochs) };
         Self { quick: true, size, ..Self::full(paper) }
