@@ -30,8 +30,8 @@ struct Arguments {
     /// Break the errors down by this column in the report; may be repeated
     #[arg(long, value_name = "COLUMN", requires = "ReportFlags")]
     errors_by: Vec<String>,
-    /// Where networks run
-    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    /// Where networks run: cpu, cuda, wgpu, ndarray or auto
+    #[arg(long, default_value = "cpu", value_parser = support::device)]
     device: Device,
     #[command(flatten)]
     reports: ReportFlags,

@@ -39,8 +39,8 @@ struct Arguments {
     /// Changes nothing: the output is always JSON Lines
     #[arg(long)]
     json: bool,
-    /// Where networks run
-    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    /// Where networks run: cpu, cuda, wgpu, ndarray or auto
+    #[arg(long, default_value = "cpu", value_parser = support::device)]
     device: Device,
     #[command(flatten)]
     reports: ReportFlags,

@@ -29,8 +29,8 @@ struct Arguments {
     /// Print JSON in place of a table
     #[arg(long)]
     json: bool,
-    /// Where networks run
-    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    /// Where networks run: cpu, cuda, wgpu, ndarray or auto
+    #[arg(long, default_value = "cpu", value_parser = support::device)]
     device: Device,
     #[command(flatten)]
     reading: ReadFlags,

@@ -35,8 +35,8 @@ struct Arguments {
     /// The model file for the detector jobs [default: `fast`, trained on the folder]
     #[arg(long, value_name = "MODEL")]
     model: Option<PathBuf>,
-    /// Where networks run
-    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    /// Where networks run: cpu, cuda, wgpu, ndarray or auto
+    #[arg(long, default_value = "cpu", value_parser = support::device)]
     device: Device,
 }
 

@@ -61,11 +61,12 @@ pub(crate) fn measure(
         ..Training::default()
     };
     let run = Run::new(Examples::new(samples, labels));
-    stopwatch.time(
-        &format!("{name}-epoch"),
-        samples.len(),
-        || Ok(network.fit(&training, &run)?),
-    )?;
+    // Prediction waits for the device by reading its results. Training ends by loading weights.
+    stopwatch.time(&format!("{name}-epoch"), samples.len(), || {
+        let trained = network.fit(&training, &run)?;
+        network.synchronize()?;
+        Ok(trained)
+    })?;
     stopwatch
         .time(&format!("{name}-predict"), samples.len(), || Ok(network.probabilities(samples)?))?;
     let singles = &samples[..samples.len().min(SINGLE_TEXTS)];

@@ -78,6 +78,16 @@ impl ReadFlags {
     }
 }
 
+/// Reads the value of `--device`, and notes what `auto` picks.
+pub fn device(name: &str) -> Result<Device> {
+    if !name.eq_ignore_ascii_case("auto") {
+        return Ok(name.parse()?);
+    }
+    let picked = Device::auto();
+    note(&picked);
+    Ok(picked.device)
+}
+
 /// What to train, and where.
 #[derive(Args)]
 #[command(next_help_heading = "Training")]
@@ -91,8 +101,8 @@ pub struct TrainFlags {
     /// The pretrained encoder of bert, bert-fusion and best [default: the recipe's]
     #[arg(long, value_name = "NAME|FOLDER")]
     encoder: Option<String>,
-    /// Where networks run
-    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    /// Where networks run: cpu, cuda, wgpu, ndarray or auto
+    #[arg(long, default_value = "cpu", value_parser = device)]
     pub device: Device,
 }
 

@@ -12,9 +12,19 @@ use burn::tensor::backend::Backend;
 use burn::tensor::ops::FloatTensor;
 use burn::tensor::{Tensor, TensorPrimitive};
 
-use crate::{FusedBackend, Matrix, Operation, Pullback};
+use crate::{Capacity, FusedBackend, Matrix, Operation, Pullback};
 
 impl<B: FusedBackend, C: CheckpointStrategy> FusedBackend for Autodiff<B, C> {
+    const QUEUES_WORK: bool = B::QUEUES_WORK;
+
+    fn capacity(device: &Self::Device) -> Capacity {
+        B::capacity(device)
+    }
+
+    fn on_shared_queue<O>(job: impl FnOnce() -> O) -> O {
+        B::on_shared_queue(job)
+    }
+
     fn run<O: Operation<N>, const N: usize>(
         operation: &O,
         inputs: [Matrix<Self>; N],

@@ -11,9 +11,43 @@ pub type Matrix<B> = Tensor<B, 2>;
 /// Turns the gradient of an operation's output into the gradients of its `N` inputs.
 pub type Pullback<B, const N: usize> = Box<dyn FnOnce(Matrix<B>) -> [Matrix<B>; N] + Send>;
 
+/// The memory that a device has free, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capacity {
+    /// For everything together.
+    pub total: u64,
+    /// For any one matrix.
+    pub matrix: u64,
+}
+
+impl Capacity {
+    /// What a backend gives that knows of no limit.
+    pub const UNLIMITED: Self = Self { total: u64::MAX, matrix: u64::MAX };
+}
+
+/// Burn's reference backend, which runs the definitions.
+#[cfg(feature = "ndarray")]
+pub type NdArray = burn_ndarray::NdArray;
+
+#[cfg(feature = "ndarray")]
+impl FusedBackend for NdArray {}
+
 /// A Burn backend with the fused operations. Every method has a default in ordinary tensor
 /// operations, so a backend joins with an empty `impl`.
 pub trait FusedBackend: Backend {
+    /// Whether operations only queue work for a device, so that reading a value has to wait.
+    const QUEUES_WORK: bool = false;
+
+    /// The memory that `device` has free.
+    fn capacity(_device: &Self::Device) -> Capacity {
+        Capacity::UNLIMITED
+    }
+
+    /// Runs a job whose work joins one queue with that of all such jobs, whatever their threads.
+    fn on_shared_queue<O>(job: impl FnOnce() -> O) -> O {
+        job()
+    }
+
     /// Runs any operation.
     fn run<O: Operation<N>, const N: usize>(
         operation: &O,
@@ -34,6 +68,15 @@ pub trait FusedBackend: Backend {
     /// Takes one optimiser step; see [`Update`].
     fn update(update: &Update, state: Trainable<Self>, gradient: Matrix<Self>) -> Trainable<Self> {
         update.definition(state, gradient)
+    }
+
+    /// The sum `[1, 1]` of the squares of all values.
+    fn sum_of_squares(values: Matrix<Self>) -> Matrix<Self> {
+        // As a product it needs no copy, and unlike Burn's sum it ignores the number of threads.
+        let (count, zero) =
+            (values.shape().num_elements(), Tensor::zeros([1, 1], &values.device()));
+        let (row, column) = (values.clone().reshape([1, count]), values.reshape([count, 1]));
+        Self::convolve(&Convolution::pointwise(), row, column, zero)
     }
 
     /// `projected [steps, 4·units]`, `recurrent [units, 4·units]` and `peepholes [3, units]` give

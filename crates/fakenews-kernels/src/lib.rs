@@ -7,7 +7,7 @@
 //! Each operation is defined in ordinary tensor operations ([`Operation::definition`]). Any
 //! backend gets those definitions from an empty `impl FusedBackend`. [`Cpu`] replaces them with
 //! vectorised, threaded kernels and hand-written backward rules, whose results do not depend on
-//! the number of threads.
+//! the number of threads. The features `cuda` and `wgpu` add backends with CubeCL kernels.
 //!
 //! ```
 //! use burn::tensor::Tensor;
@@ -30,11 +30,21 @@
 mod autodiff;
 mod backend;
 mod cpu;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod operations;
 mod sequences;
 
-pub use backend::{FusedBackend, Matrix, Pullback};
+#[cfg(feature = "ndarray")]
+pub use backend::NdArray;
+pub use backend::{Capacity, FusedBackend, Matrix, Pullback};
 pub use cpu::{Cpu, release_buffers};
+#[cfg(feature = "gpu")]
+pub use gpu::probe::{Adapter, Missing};
+#[cfg(feature = "cuda")]
+pub use gpu::{Cuda, probe::probe_cuda};
+#[cfg(feature = "wgpu")]
+pub use gpu::{Wgpu, probe::probe_wgpu};
 #[cfg(feature = "transformer")]
 pub use operations::transformer::{Attention, FirstAttention, Projection, ResidualNorm};
 pub use operations::{

@@ -69,7 +69,7 @@ pub enum Error {
         cause: io::Error,
     },
     /// A device's name is not known.
-    #[error("unknown device `{0}`; the devices are `cpu` and `cuda`")]
+    #[error("unknown device `{0}`; the devices are `cpu`, `cuda`, `wgpu` and `ndarray`")]
     UnknownDevice(String),
     /// A device cannot be used.
     #[error("the device `{device}` is not available: {reason}")]
@@ -78,6 +78,35 @@ pub enum Error {
         device: Device,
         /// What it lacks.
         reason: String,
+    },
+    /// A batch would not fit in the GPU's memory. Nothing was allocated for it.
+    #[error(
+        "a batch of size {samples} ({steps} steps) needs about {} MB of GPU memory where {} MB can be had; {}",
+        needed.div_ceil(1_000_000),
+        available / 1_000_000,
+        if *samples > 1 { "lower `batch_size`" } else { "use fewer tokens or a smaller network" }
+    )]
+    BatchTooLarge {
+        /// The samples in the batch.
+        samples: usize,
+        /// Their steps.
+        steps: usize,
+        /// The estimated bytes, in all or for the largest matrix.
+        needed: u64,
+        /// The device's limit on the same.
+        available: u64,
+    },
+    /// The weights alone would not fit in the GPU's memory.
+    #[error(
+        "the network's weights need about {} MB of GPU memory where {} MB can be had",
+        needed.div_ceil(1_000_000),
+        available / 1_000_000
+    )]
+    WeightsTooLarge {
+        /// The estimated bytes, in all or for the largest matrix.
+        needed: u64,
+        /// The device's limit on the same.
+        available: u64,
     },
     /// The job was cancelled.
     #[error(transparent)]

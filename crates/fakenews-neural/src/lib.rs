@@ -27,7 +27,7 @@ mod last_layer;
 mod sample;
 mod settings;
 
-pub use device::Device;
+pub use device::{Device, Picked};
 pub use error::Error;
 pub use history::{Epoch, History, Scores, StopReason};
 pub use last_layer::LastLayer;
@@ -42,6 +42,8 @@ pub use settings::{
 mod encoder;
 #[cfg(feature = "burn")]
 pub mod layers;
+#[cfg(feature = "burn")]
+mod memory;
 #[cfg(feature = "burn")]
 mod model;
 #[cfg(feature = "burn")]
@@ -58,6 +60,7 @@ pub use encoder::Encoder;
 #[cfg(feature = "burn")]
 pub use {
     burn, fakenews_kernels as kernels,
+    memory::{BatchSize, Footprint},
     model::{Model, Pass, probabilities},
     network::{Network, Plan},
     text_network::TextNetwork,

@@ -11,11 +11,14 @@ use fakenews_kernels::{Dropout, FusedBackend, Gather, Matrix};
 use rand::Rng;
 use rayon::prelude::*;
 
-use crate::{Error, Sample};
+use crate::{BatchSize, Error, Footprint, Sample, memory};
+
+/// The most steps in one batch of predictions on a GPU, which has room for some 100 texts at once.
+const QUEUED_STEPS: usize = 1 << 15;
 
 /// A Burn module that classifies samples. Implement it to use [`train`](crate::train).
 pub trait Model<B: FusedBackend>: Module<B> + Sync {
-    /// The most steps in one batch of predictions, unless a single sample has more.
+    /// The most steps in one batch of predictions on a CPU, unless a single sample has more.
     const PREDICTION_STEPS: usize = 1 << 14;
 
     /// The number of classes.
@@ -23,6 +26,12 @@ pub trait Model<B: FusedBackend>: Module<B> + Sync {
 
     /// Says how a sample fails to fit, if it does. Such samples never reach `forward`.
     fn misfit(&self, sample: &Sample) -> Option<String>;
+
+    /// The matrices that `forward` makes of a batch. Count them, and a batch that a GPU cannot hold
+    /// is an error, where otherwise Burn would panic.
+    fn footprint(&self, _size: BatchSize) -> Footprint {
+        Footprint::default()
+    }
 
     /// The logits `[samples, classes]` of one or more samples.
     fn forward(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Matrix<B>;
@@ -130,31 +139,45 @@ pub(crate) fn rows_of<B: FusedBackend, M: Model<B>>(
     forward: fn(&M, &[&Sample], &mut Pass<B>) -> Matrix<B>,
 ) -> Result<Vec<Vec<f32>>, Error> {
     check_samples(model, samples)?;
-    let forward = |batch: &[&Sample]| forward(model, batch, &mut Pass::predicting());
-    Ok(in_batches(samples, M::PREDICTION_STEPS, forward))
-}
-
-/// Each sample's row of what `forward` gives for its batch.
-pub(crate) fn in_batches<B: Backend>(
-    samples: &[Sample],
-    most_steps: usize,
-    forward: impl Fn(&[&Sample]) -> Matrix<B> + Sync,
-) -> Vec<Vec<f32>> {
-    let batches = prediction_batches(samples, most_steps);
-    let outputs: Vec<Vec<f32>> = batches
-        .par_iter()
-        .map(|rows| {
-            let batch: Vec<_> = rows.iter().map(|&row| &samples[row]).collect();
-            host_values(forward(&batch))
-        })
-        .collect();
+    let forward = |rows: &Vec<usize>| {
+        let batch: Vec<_> = rows.iter().map(|&row| &samples[row]).collect();
+        forward(model, &batch, &mut Pass::predicting())
+    };
+    let (batches, outputs): (_, Vec<_>) = if B::QUEUES_WORK {
+        B::on_shared_queue(|| {
+            let batches = fitting_batches(model, samples)?;
+            // All are queued before any is read, so each is prepared while the last one runs.
+            let outputs: Vec<_> = batches.iter().map(forward).collect();
+            Ok::<_, Error>((batches, outputs.into_iter().map(host_values).collect()))
+        })?
+    } else {
+        let batches = prediction_batches(samples, M::PREDICTION_STEPS);
+        let outputs = batches.par_iter().map(|rows| host_values(forward(rows))).collect();
+        (batches, outputs)
+    };
     let mut results = vec![Vec::new(); samples.len()];
     for (rows, outputs) in batches.iter().zip(&outputs) {
         for (&row, output) in rows.iter().zip(outputs.chunks(outputs.len() / rows.len())) {
             results[row] = output.to_vec();
         }
     }
-    results
+    Ok(results)
+}
+
+/// The largest batches that the model's device has room for.
+fn fitting_batches<B: FusedBackend>(
+    model: &impl Model<B>,
+    samples: &[Sample],
+) -> Result<Vec<Vec<usize>>, Error> {
+    let mut most_steps = QUEUED_STEPS;
+    loop {
+        let batches = prediction_batches(samples, most_steps);
+        let sizes = batches.iter().map(|rows| BatchSize::of(rows.iter().map(|&row| &samples[row])));
+        match memory::check(model, sizes, false) {
+            Err(Error::BatchTooLarge { samples: 2.., .. }) => most_steps /= 2,
+            result => return result.map(|()| batches),
+        }
+    }
 }
 
 /// Batches of similar length, each of a bounded number of steps.

@@ -70,8 +70,13 @@ impl<P: Plan> Network<P> {
 
     fn build(blueprint: P, source: Source<'_>, device: Device) -> Result<Self, Error> {
         device.check()?;
-        let module = blueprint.build::<Cpu>(source, &Default::default())?;
+        let module = blueprint.build(source, device)?;
         Ok(Self { blueprint, device, module })
+    }
+
+    /// The same network on another device.
+    pub fn on(&self, device: Device) -> Result<Self, Error> {
+        Self::from_weights(self.blueprint.clone(), &self.weights(), device)
     }
 
     /// What the network was built from.
@@ -92,6 +97,13 @@ impl<P: Plan> Network<P> {
     /// The number of values in all parameters.
     pub fn parameter_count(&self) -> usize {
         self.module.parameter_count()
+    }
+
+    /// Waits until the device has finished all the work that networks have queued on it.
+    pub fn synchronize(&self) -> Result<(), Error> {
+        self.module
+            .synchronize()
+            .map_err(|reason| Error::Unavailable { device: self.device, reason })
     }
 
     /// Trains a copy, starting from this network's weights.
@@ -127,9 +139,9 @@ impl Source<'_> {
     /// The module that `build` makes, with these weights.
     pub(crate) fn fill<B: FusedBackend, M: Module<B>>(
         self,
-        device: &B::Device,
         build: impl FnOnce(&mut Initializer<B>) -> Result<M, Error>,
     ) -> Result<M, Error> {
+        let device = &B::Device::default();
         match self {
             Self::Random(seed) => build(&mut Initializer::new(seed, device)),
             Self::Saved(weights) => {
@@ -142,26 +154,60 @@ impl Source<'_> {
 /// What a [`Network`] can be built from. Only this crate's blueprints implement it.
 pub trait Plan: Clone + fmt::Debug {
     #[doc(hidden)]
-    fn build<B: FusedBackend>(
-        &self,
-        source: Source<'_>,
-        device: &B::Device,
-    ) -> Result<Arc<dyn Erased>, Error>;
+    fn build(&self, source: Source<'_>, device: Device) -> Result<Arc<dyn Erased>, Error>;
+}
+
+/// A [`Plan`] on any backend.
+pub(crate) trait Build {
+    fn build_on<B: FusedBackend>(&self, source: Source<'_>) -> Result<Arc<dyn Erased>, Error>;
+
+    /// Builds on a device that has passed its check.
+    fn build_for(&self, source: Source<'_>, device: Device) -> Result<Arc<dyn Erased>, Error> {
+        match device {
+            #[cfg(feature = "cuda")]
+            Device::Cuda => self.build_on_gpu::<fakenews_kernels::Cuda>(source),
+            #[cfg(feature = "wgpu")]
+            Device::Wgpu => self.build_on_gpu::<fakenews_kernels::Wgpu>(source),
+            #[cfg(feature = "ndarray")]
+            Device::NdArray => self.build_on::<fakenews_kernels::NdArray>(source),
+            _ => self.build_on::<Cpu>(source),
+        }
+    }
+
+    /// The weights are made on the host first, to see whether they fit.
+    #[cfg(any(feature = "cuda", feature = "wgpu"))]
+    fn build_on_gpu<B: FusedBackend>(&self, source: Source<'_>) -> Result<Arc<dyn Erased>, Error> {
+        let weights = match source {
+            Source::Saved(weights) => weights,
+            Source::Random(_) => &self.build_on::<Cpu>(source)?.weights(),
+        };
+        B::on_shared_queue(|| {
+            crate::memory::check_weights::<B>(weights)?;
+            self.build_on::<B>(Source::Saved(weights))
+        })
+    }
 }
 
 impl Plan for Blueprint {
-    fn build<B: FusedBackend>(
-        &self,
-        source: Source<'_>,
-        device: &B::Device,
-    ) -> Result<Arc<dyn Erased>, Error> {
-        Ok(Arc::new(source.fill(device, |initializer| TextNetwork::<B>::new(self, initializer))?))
+    fn build(&self, source: Source<'_>, device: Device) -> Result<Arc<dyn Erased>, Error> {
+        self.build_for(source, device)
     }
+}
+
+impl Build for Blueprint {
+    fn build_on<B: FusedBackend>(&self, source: Source<'_>) -> Result<Arc<dyn Erased>, Error> {
+        Ok(Arc::new(source.fill(|initializer| TextNetwork::<B>::new(self, initializer))?))
+    }
+}
+
+pub(crate) fn synchronize<B: FusedBackend>() -> Result<(), String> {
+    B::on_shared_queue(|| B::sync(&Default::default())).map_err(|error| error.to_string())
 }
 
 pub trait Erased: Send + Sync {
     fn weights(&self) -> Weights;
     fn parameter_count(&self) -> usize;
+    fn synchronize(&self) -> Result<(), String>;
     fn probabilities(&self, samples: &[Sample]) -> Result<Vec<Vec<f64>>, Error>;
     fn last_inputs(&self, samples: &[Sample]) -> Result<Vec<Vec<f32>>, Error>;
     fn fit(&self, training: &Training, run: &Run<'_>) -> Result<(Arc<dyn Erased>, History), Error>;
@@ -174,6 +220,10 @@ impl<B: FusedBackend> Erased for TextNetwork<B> {
 
     fn parameter_count(&self) -> usize {
         self.num_params()
+    }
+
+    fn synchronize(&self) -> Result<(), String> {
+        synchronize::<B>()
     }
 
     fn probabilities(&self, samples: &[Sample]) -> Result<Vec<Vec<f64>>, Error> {

@@ -5,7 +5,7 @@ use fakenews_kernels::{FusedBackend, Matrix};
 
 use crate::layers::{Dense, Embedding, Initializer, Output, Path, Shape, Steps};
 use crate::model::matrix;
-use crate::{Activation, Blueprint, Error, Model, Pass, Sample};
+use crate::{Activation, BatchSize, Blueprint, Error, Footprint, Model, Pass, Sample};
 
 /// The network that a [`Blueprint`] describes, on any backend.
 #[derive(Module, Debug)]
@@ -86,6 +86,10 @@ impl<B: FusedBackend> Model<B> for TextNetwork<B> {
 
     fn misfit(&self, sample: &Sample) -> Option<String> {
         self.blueprint.misfit(sample)
+    }
+
+    fn footprint(&self, size: BatchSize) -> Footprint {
+        self.blueprint.footprint(size)
     }
 
     fn forward(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Matrix<B> {

@@ -194,7 +194,9 @@ impl Weights {
     ) -> Result<Tensor<B, D>, Error> {
         match self.arrays.get(name) {
             Some(array) if array.shape == shape => {
-                Ok(Tensor::from_data(TensorData::new(array.values.clone(), shape), device))
+                // CUDA would pad the rows of a matrix, and each use would have to close the gaps.
+                let flat = TensorData::new(array.values.clone(), [array.values.len()]);
+                Ok(Tensor::<B, 1>::from_data(flat, device).reshape(shape))
             }
             Some(array) => {
                 Err(Error::Weights(format!("`{name}` has shape {:?}, not {shape:?}", array.shape)))

@@ -10,9 +10,9 @@ use crate::Matrix;
 /// need not be stored for the backward pass.
 #[derive(Clone, Copy, Debug)]
 pub struct Dropout {
-    keys: [u32; 2],
-    threshold: u32,
-    scale: f32,
+    pub(crate) keys: [u32; 2],
+    pub(crate) threshold: u32,
+    pub(crate) scale: f32,
 }
 
 impl Dropout {

@@ -21,9 +21,19 @@ pub use update::{Trainable, Update};
 
 use crate::Matrix;
 use crate::cpu::Kernel;
+#[cfg(feature = "gpu")]
+use crate::gpu::GpuKernel;
+
+/// Without a GPU backend, an operation needs no GPU version.
+#[cfg(not(feature = "gpu"))]
+pub trait GpuKernel<const N: usize> {}
+#[cfg(not(feature = "gpu"))]
+impl<O, const N: usize> GpuKernel<N> for O {}
 
 /// A differentiable function of `N` matrices. Only this crate's operations implement it.
-pub trait Operation<const N: usize>: Kernel<N> + Clone + Send + Sync + 'static {
+pub trait Operation<const N: usize>:
+    Kernel<N> + GpuKernel<N> + Clone + Send + Sync + 'static
+{
     /// The function in ordinary tensor operations: slow, but what every fast version must equal.
     fn definition<B: Backend>(&self, inputs: [Matrix<B>; N]) -> Matrix<B>;
 }

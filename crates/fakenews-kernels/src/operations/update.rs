@@ -17,6 +17,14 @@ pub struct Trainable<B: Backend> {
     pub square: Matrix<B>,
 }
 
+impl<B: Backend> Trainable<B> {
+    /// Changes each of the three matrices.
+    pub fn map<C: Backend>(self, change: impl Fn(Matrix<B>) -> Matrix<C>) -> Trainable<C> {
+        let [weights, mean, square] = [self.weights, self.mean, self.square].map(change);
+        Trainable { weights, mean, square }
+    }
+}
+
 /// One step of Adam or, with no momentum, of RMSprop.
 ///
 /// ```text

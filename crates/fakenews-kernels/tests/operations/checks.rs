@@ -12,7 +12,7 @@ pub(crate) fn random(shape: [usize; 2], seed: Seed) -> Matrix<Cpu> {
     Tensor::from_data(TensorData::new(values.collect(), shape), &Default::default())
 }
 
-pub(crate) fn values(matrix: Matrix<Cpu>) -> Vec<f32> {
+pub(crate) fn values<B: FusedBackend>(matrix: Matrix<B>) -> Vec<f32> {
     matrix.into_data().to_vec().expect("the values are floats")
 }
 
@@ -29,10 +29,10 @@ pub(crate) fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
 }
 
 /// The output, then the gradient of `sum(output · probe)` for each input.
-pub(crate) fn differentiate<const N: usize>(
-    inputs: &[Matrix<Cpu>; N],
-    probe: &Matrix<Cpu>,
-    run: impl FnOnce([Matrix<Training>; N]) -> Matrix<Training>,
+pub(crate) fn differentiate<B: FusedBackend, const N: usize>(
+    inputs: &[Matrix<B>; N],
+    probe: &Matrix<B>,
+    run: impl FnOnce([Matrix<Autodiff<B>>; N]) -> Matrix<Autodiff<B>>,
 ) -> Vec<Vec<f32>> {
     let leaves = inputs.clone().map(|input| Tensor::from_inner(input).require_grad());
     let output = run(leaves.clone());
@@ -77,6 +77,8 @@ fn check_within<O: Operation<N>, const N: usize>(
         "prediction differs from training"
     );
     let expected = differentiate(&inputs, &probe, |leaves| operation.definition(leaves));
+    #[cfg(any(feature = "cuda", feature = "wgpu", feature = "ndarray"))]
+    crate::backends::compare(operation, &inputs, &probe, &expected);
     found
         .iter()
         .zip(&expected)
@@ -106,7 +108,7 @@ pub(crate) fn check_differences<O: Operation<N>, const N: usize>(
     }
 }
 
-fn case<O: Operation<N>, const N: usize>(
+pub(crate) fn case<O: Operation<N>, const N: usize>(
     operation: &O,
     shapes: [[usize; 2]; N],
 ) -> ([Matrix<Cpu>; N], Matrix<Cpu>) {

@@ -10,21 +10,23 @@ use fakenews_kernels::{FusedBackend, Matrix};
 
 use super::Encoder;
 use crate::layers::Output;
-use crate::model::{in_batches, matrix};
-use crate::network::{Erased, Plan, Source};
+use crate::model::{matrix, rows_of};
+use crate::network::{Build, Erased, Plan, Source, synchronize};
 use crate::weights::learning;
 use crate::{
-    EncoderBlueprint, EncoderMode, Error, History, Model, Pass, Run, Sample, Training, Weights,
-    train,
+    Device, EncoderBlueprint, EncoderMode, Error, History, Model, Pass, Run, Sample, Training,
+    Weights, train,
 };
 
 impl Plan for EncoderBlueprint {
-    fn build<B: FusedBackend>(
-        &self,
-        source: Source<'_>,
-        device: &B::Device,
-    ) -> Result<Arc<dyn Erased>, Error> {
-        Ok(Arc::new(source.fill(device, |initializer| Encoder::<B>::new(self, initializer))?))
+    fn build(&self, source: Source<'_>, device: Device) -> Result<Arc<dyn Erased>, Error> {
+        self.build_for(source, device)
+    }
+}
+
+impl Build for EncoderBlueprint {
+    fn build_on<B: FusedBackend>(&self, source: Source<'_>) -> Result<Arc<dyn Erased>, Error> {
+        Ok(Arc::new(source.fill(|initializer| Encoder::<B>::new(self, initializer))?))
     }
 }
 
@@ -37,13 +39,17 @@ impl<B: FusedBackend> Erased for Encoder<B> {
         self.num_params()
     }
 
+    fn synchronize(&self) -> Result<(), String> {
+        synchronize::<B>()
+    }
+
     fn probabilities(&self, samples: &[Sample]) -> Result<Vec<Vec<f64>>, Error> {
         // Entering the pool once saves waking it for each operation on a single text.
         rayon::scope(|_| crate::probabilities(self, samples))
     }
 
     fn last_inputs(&self, samples: &[Sample]) -> Result<Vec<Vec<f32>>, Error> {
-        crate::model::rows_of(self, samples, Self::encode)
+        rows_of(self, samples, Self::encode)
     }
 
     fn fit(&self, training: &Training, run: &Run<'_>) -> Result<(Arc<dyn Erased>, History), Error> {
@@ -66,9 +72,7 @@ impl<B: FusedBackend> Encoder<B> {
         let total = run.samples().map(<[Sample]>::len).sum();
         let mut encoded = Vec::with_capacity(total);
         for samples in run.samples().flat_map(|samples| samples.chunks(SAMPLES_PER_REPORT)) {
-            let vectors = in_batches(samples, Self::PREDICTION_STEPS, |batch| {
-                self.encode(batch, &mut Pass::predicting())
-            });
+            let vectors = rows_of(self, samples, Self::encode)?;
             encoded.extend(vectors.into_iter().map(|row| Sample::default().with_features(row)));
             run.monitor.report(Progress::new("encoding", encoded.len(), total))?;
         }

@@ -11,7 +11,10 @@ use fakenews_kernels::{FusedBackend, Gather, Matrix, Projection};
 
 use self::layer::{Layer, Linear, Norm};
 use crate::layers::{Embedding, Initializer, Output};
-use crate::{EmbeddingSettings, EncoderBlueprint, EncoderMode, Error, Model, Pass, Sample};
+use crate::{
+    BatchSize, EmbeddingSettings, EncoderBlueprint, EncoderMode, Error, Footprint, Model, Pass,
+    Sample,
+};
 
 /// The encoder that an [`EncoderBlueprint`] describes, on any backend.
 ///
@@ -78,6 +81,10 @@ impl<B: FusedBackend> Model<B> for Encoder<B> {
     fn misfit(&self, sample: &Sample) -> Option<String> {
         let EncoderBlueprint { vocabulary, positions, .. } = self.blueprint;
         sample.misfit(vocabulary, positions, 0)
+    }
+
+    fn footprint(&self, size: BatchSize) -> Footprint {
+        self.blueprint.footprint(size)
     }
 
     fn forward(&self, batch: &[&Sample], pass: &mut Pass<B>) -> Matrix<B> {

@@ -3,36 +3,48 @@
 use burn::backend::Autodiff;
 use burn::module::{Module, ParamId};
 use burn::tensor::Tensor;
-use fakenews_kernels::{Convolution, FusedBackend, Matrix};
+use fakenews_kernels::{FusedBackend, Matrix};
 
-use super::optimizer::Gradients;
+use super::optimizer::{Gradients, as_matrix};
 use crate::Pass;
 use crate::model::host_values;
 use crate::weights::{Rewrite, rewrite};
 
-/// What the gradients must be multiplied by, if together they are longer than `limit`.
-pub(super) fn factor<B: FusedBackend>(
-    model: &impl Module<Autodiff<B>>,
-    pass: &Pass<Autodiff<B>>,
-    gradients: &Gradients<B>,
-    limit: f32,
-) -> Option<f32> {
-    if limit == 0.0 {
-        return None;
-    }
-    let of_tables = pass.lookups.iter().filter_map(|lookup| lookup.leaf.grad(gradients));
-    let mut squares = Squares { gradients, sums: of_tables.map(sum_of_squares).collect() };
-    rewrite(model.clone(), &mut squares);
-    let sums = (!squares.sums.is_empty()).then(|| host_values(Tensor::cat(squares.sums, 0)))?;
-    let length = sums.iter().sum::<f32>().sqrt();
-    (length > limit).then(|| limit / length)
+/// What the gradients are multiplied by.
+pub(super) enum Factor<B: FusedBackend> {
+    Known(f32),
+    /// A matrix `[1, 1]` that a device has yet to compute.
+    Queued(Matrix<B>),
 }
 
-/// As a product it needs no copy, and unlike Burn's sum it is the same at any number of threads.
-fn sum_of_squares<B: FusedBackend, const D: usize>(values: Tensor<B, D>) -> Matrix<B> {
-    let (count, zero) = (values.shape().num_elements(), Tensor::zeros([1, 1], &values.device()));
-    let (row, column) = (values.clone().reshape([1, count]), values.reshape([count, 1]));
-    B::convolve(&Convolution::pointwise(), row, column, zero)
+impl<B: FusedBackend> Factor<B> {
+    /// The factor that brings the gradients' length down to `limit`, unless it is known to be one.
+    pub(super) fn new(
+        model: &impl Module<Autodiff<B>>,
+        pass: &Pass<Autodiff<B>>,
+        gradients: &Gradients<B>,
+        limit: f32,
+    ) -> Option<Self> {
+        if limit == 0.0 {
+            return None;
+        }
+        let of_tables = pass.lookups.iter().filter_map(|lookup| lookup.leaf.grad(gradients));
+        let mut squares = Squares { gradients, sums: of_tables.map(B::sum_of_squares).collect() };
+        rewrite(model.clone(), &mut squares);
+        if B::QUEUES_WORK {
+            let length = squares.sums.into_iter().reduce(Tensor::add)?.sqrt();
+            return Some(Self::Queued(length.clamp_min(limit).recip() * limit));
+        }
+        let length = squares.sums.into_iter().flat_map(host_values).sum::<f32>().sqrt();
+        (length > limit).then(|| Self::Known(limit / length))
+    }
+
+    pub(super) fn apply(&self, gradient: Matrix<B>) -> Matrix<B> {
+        match self {
+            Self::Known(factor) => gradient * *factor,
+            Self::Queued(factor) => gradient * factor.clone(),
+        }
+    }
 }
 
 struct Squares<'a, B: FusedBackend> {
@@ -47,7 +59,7 @@ impl<B: FusedBackend> Rewrite<Autodiff<B>> for Squares<'_, B> {
         _: ParamId,
         tensor: Tensor<Autodiff<B>, D>,
     ) -> Tensor<Autodiff<B>, D> {
-        self.sums.extend(tensor.grad(self.gradients).map(sum_of_squares));
+        self.sums.extend(tensor.grad(self.gradients).map(as_matrix).map(B::sum_of_squares));
         tensor
     }
 }

@@ -22,7 +22,6 @@ pub use self::run::{Examples, Run};
 use crate::model::host_values;
 use crate::{Device, Epoch, Error, History, Model, Pass, Scores, Training, Weights, probabilities};
 
-/// Reading the loss waits for the device, so it is done only this often.
 const STEPS_PER_REPORT: usize = 8;
 const AVERAGINGS_PER_EPOCH: usize = 8;
 
@@ -47,15 +46,12 @@ where
     let pool = pool
         .map_err(|error| Error::Unavailable { device: Device::Cpu, reason: error.to_string() })?;
     let result = pool.install(|| {
-        let objective = Objective::new(training, run.training.labels, model.classes());
-        Trainer {
-            training,
-            run,
-            objective,
-            optimizer: Optimizer::default(),
-            course: Course::default(),
-        }
-        .fit(model)
+        B::on_shared_queue(|| {
+            run.check_memory(&model, training.batch_size)?;
+            let objective = Objective::new(training, run.training.labels, model.classes());
+            let (optimizer, course) = Default::default();
+            Trainer { training, run, objective, optimizer, course }.fit(model)
+        })
     });
     fakenews_kernels::release_buffers();
     result
@@ -89,7 +85,10 @@ impl<B: FusedBackend> Trainer<'_, B> {
             let candidate = self.optimizer.averaged(model.clone()).valid();
             if let Some(validation) = &self.run.validation {
                 let probabilities =
-                    probabilities(&candidate, validation.samples).map_err(|_| self.diverged())?;
+                    probabilities(&candidate, validation.samples).map_err(|error| match error {
+                        Error::NotFinite => self.diverged(),
+                        other => other,
+                    })?;
                 epoch.validation = Some(self.objective.scores(&probabilities, validation.labels));
             }
             let weights = Weights::of(&candidate);
@@ -144,17 +143,20 @@ impl<B: FusedBackend> Trainer<'_, B> {
                     (self.training.averaging_epochs * batches.len() as f32).min(step as f32 / 3.0);
                 model = self.optimizer.average(model, (interval as f32 / span).min(1.0));
             }
-            if done.is_multiple_of(STEPS_PER_REPORT) || done == batches.len() {
-                loss_sum += host_values(Tensor::cat(std::mem::take(&mut pending), 0))
-                    .iter()
-                    .map(|&loss| f64::from(loss))
-                    .sum::<f64>();
+            let (is_last, mut progress) =
+                (done == batches.len(), Progress::new(&stage, done, batches.len()));
+            let reports = is_last || done.is_multiple_of(STEPS_PER_REPORT);
+            // Reading the loss would leave a GPU idle until the next batch is prepared.
+            if is_last || (reports && !B::QUEUES_WORK) {
+                let losses = host_values(Tensor::cat(std::mem::take(&mut pending), 0));
+                loss_sum += losses.into_iter().map(f64::from).sum::<f64>();
                 if !loss_sum.is_finite() {
                     return Err(self.diverged());
                 }
-                self.run.monitor.report(
-                    Progress::new(&stage, done, batches.len()).with_loss(loss_sum / done as f64),
-                )?;
+                progress = progress.with_loss(loss_sum / done as f64);
+            }
+            if reports {
+                self.run.monitor.report(progress)?;
             }
         }
         let labels: Vec<_> = batches.iter().flatten().map(|&row| labels[row]).collect();

@@ -8,6 +8,7 @@ use burn::tensor::Tensor;
 use burn::tensor::backend::AutodiffBackend;
 use fakenews_kernels::{FusedBackend, Matrix, Trainable, Update};
 
+use super::clipping::Factor;
 use crate::weights::{Rewrite, rewrite};
 use crate::{Pass, Training, Weights};
 
@@ -54,7 +55,7 @@ impl<B: FusedBackend> Optimizer<B> {
         let shrinkage = (learning_rate * training.weight_decay).min(1.0);
         let update = Update { rate, betas, epsilon, l2: training.l2, shrinkage, rows: None };
         let table_factor = training.embedding_rate_factor;
-        let clip = super::clipping::factor(&model, &pass, &gradients, training.max_gradient_norm);
+        let clip = Factor::new(&model, &pass, &gradients, training.max_gradient_norm);
         rewrite(model, &mut Step { optimizer: self, pass, gradients, update, table_factor, clip })
     }
 
@@ -75,7 +76,7 @@ impl<B: FusedBackend> Optimizer<B> {
     }
 }
 
-fn as_matrix<B: FusedBackend, const D: usize>(tensor: Tensor<B, D>) -> Matrix<B> {
+pub(super) fn as_matrix<B: FusedBackend, const D: usize>(tensor: Tensor<B, D>) -> Matrix<B> {
     let (values, columns) = (tensor.shape().num_elements(), tensor.dims()[D - 1]);
     tensor.reshape([values / columns, columns])
 }
@@ -96,7 +97,7 @@ struct Step<'a, B: FusedBackend> {
     gradients: Gradients<B>,
     update: Update,
     table_factor: f32,
-    clip: Option<f32>,
+    clip: Option<Factor<B>>,
 }
 
 impl<B: FusedBackend> Rewrite<Autodiff<B>> for Step<'_, B> {
@@ -123,8 +124,8 @@ impl<B: FusedBackend> Rewrite<Autodiff<B>> for Step<'_, B> {
             None => tensor.grad_remove(&mut self.gradients).map(as_matrix),
         };
         let Some(mut gradient) = gradient else { return tensor };
-        if let Some(factor) = self.clip {
-            gradient = gradient * factor;
+        if let Some(factor) = &self.clip {
+            gradient = factor.apply(gradient);
         }
         replace(tensor, |weights| {
             let slots = [format!("{name}/mean"), format!("{name}/square")];

@@ -4,7 +4,7 @@ use fakenews_core::{Monitor, Seed};
 use fakenews_kernels::FusedBackend;
 
 use crate::model::check_samples;
-use crate::{Error, Model, Sample};
+use crate::{BatchSize, Error, Model, Sample, memory};
 
 /// Samples with their classes.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +84,19 @@ impl<'a> Run<'a> {
 
     pub(crate) fn check<B: FusedBackend>(&self, model: &impl Model<B>) -> Result<(), Error> {
         self.examples().try_for_each(|examples| examples.check(model))
+    }
+
+    /// Fails if a GPU has no room for the largest batch that training or validation could meet.
+    pub(super) fn check_memory<B: FusedBackend>(
+        &self,
+        model: &impl Model<B>,
+        batch_size: usize,
+    ) -> Result<(), Error> {
+        if !B::QUEUES_WORK {
+            return Ok(());
+        }
+        memory::check(model, [BatchSize::largest(self.training.samples, batch_size)], true)?;
+        memory::check(model, self.validation.map(|held| BatchSize::largest(held.samples, 1)), false)
     }
 
     /// The training samples, then the validation samples.

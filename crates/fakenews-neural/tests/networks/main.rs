@@ -1,5 +1,6 @@
 //! Networks through the public interface.
 
+mod devices;
 #[cfg(feature = "transformer")]
 mod encoders;
 mod own_module;

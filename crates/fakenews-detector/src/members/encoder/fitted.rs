@@ -1,6 +1,4 @@
-use fakenews_neural::{
-    Device, EncoderBlueprint, EncoderMode, LastLayer, Network, Sample, Training,
-};
+use fakenews_neural::{EncoderBlueprint, EncoderMode, Network, Sample, Training};
 use fakenews_text::Tokenizer;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,8 +8,9 @@ use super::subwords::{Subwords, Window};
 use super::{EncoderMember, PretrainedEncoder};
 use crate::corpus::Corpus;
 use crate::fit::Job;
+use crate::members::network::behaviour::Networked;
 use crate::members::network::training::{Lesson, school};
-use crate::members::{Behaviour, Fitted, Outcome};
+use crate::members::{Fitted, Outcome};
 use crate::{Error, Scope};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,47 +66,30 @@ impl FittedEncoder {
         };
         rows.par_iter().map(sample).collect()
     }
+}
+
+impl Networked for FittedEncoder {
+    type Plan = EncoderBlueprint;
+
+    fn network(&self) -> &Network<EncoderBlueprint> {
+        &self.network
+    }
 
     fn with_network(&self, network: Network<EncoderBlueprint>) -> Fitted {
         Fitted::Encoder(Self { network, ..self.clone() }.into())
     }
-}
 
-impl Behaviour for FittedEncoder {
-    fn probabilities(&self, corpus: &Corpus<'_>) -> Result<Vec<f64>, Error> {
-        let samples = self.samples(corpus, &Vec::from_iter(0..corpus.len()))?;
-        Ok(self.network.probabilities(&samples)?.concat())
+    fn read(&self, corpus: &Corpus<'_>) -> Result<Vec<Sample>, Error> {
+        self.samples(corpus, &Vec::from_iter(0..corpus.len()))
     }
 
-    fn is_valid(&self, classes: usize) -> bool {
+    fn fits(&self, classes: usize) -> bool {
         let blueprint = self.network.blueprint();
         blueprint.classes == classes && self.window.max_tokens() <= blueprint.positions
     }
 
-    fn moved_to(&self, device: Device) -> Result<Option<Fitted>, Error> {
-        if device == self.network.device() {
-            return Ok(None);
-        }
-        let (blueprint, weights) = (self.network.blueprint().clone(), self.network.weights());
-        Ok(Some(self.with_network(Network::from_weights(blueprint, &weights, device)?)))
-    }
-
-    fn last_layer(&self) -> Option<LastLayer> {
-        Some(self.network.last_layer())
-    }
-
-    fn last_inputs(&self, corpus: &Corpus<'_>) -> Result<Vec<Vec<f32>>, Error> {
-        let samples = self.samples(corpus, &Vec::from_iter(0..corpus.len()))?;
-        Ok(self.network.last_inputs(&samples)?)
-    }
-
-    fn with_last_layer(&self, layer: &LastLayer) -> Result<Option<Fitted>, Error> {
-        Ok(Some(self.with_network(self.network.with_last_layer(layer)?)))
-    }
-
-    fn train_further(&self, job: &Job<'_>) -> Result<Fitted, Error> {
+    fn taught_further(&self, job: &Job<'_>) -> Result<Network<EncoderBlueprint>, Error> {
         let read = |rows: &[usize]| self.samples(job.corpus, rows);
-        let taught = Lesson::further(job, &self.training).teach(&self.network, read)?;
-        Ok(self.with_network(taught.network))
+        Ok(Lesson::further(job, &self.training).teach(&self.network, read)?.network)
     }
 }

@@ -1,14 +1,15 @@
 use fakenews_features::vectors::WordVectors;
-use fakenews_neural::{Device, LastLayer, Network, Training};
+use fakenews_neural::{Blueprint, Network, Sample, Training};
 use serde::{Deserialize, Serialize};
 
+use super::behaviour::Networked;
 use super::reader::{Reader, Steps};
 use super::training::{Lesson, school};
 use super::{NetworkInput, NetworkMember, Words};
 use crate::Error;
 use crate::corpus::Corpus;
 use crate::fit::Job;
-use crate::members::{Behaviour, Fitted, Outcome, cues};
+use crate::members::{Fitted, Outcome, cues};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FittedNetwork {
@@ -67,57 +68,33 @@ impl NetworkMember {
     }
 }
 
-impl FittedNetwork {
+impl Networked for FittedNetwork {
+    type Plan = Blueprint;
+
+    fn network(&self) -> &Network {
+        &self.network
+    }
+
     fn with_network(&self, network: Network) -> Fitted {
         Fitted::Network(
             Self { reader: self.reader.clone(), training: self.training.clone(), network }.into(),
         )
     }
-}
 
-impl Behaviour for FittedNetwork {
-    fn probabilities(&self, corpus: &Corpus<'_>) -> Result<Vec<f64>, Error> {
+    fn read(&self, corpus: &Corpus<'_>) -> Result<Vec<Sample>, Error> {
         let cues = cues::measure(self.reader.cues.as_ref(), corpus)?;
-        let samples = self.reader.samples(corpus, &cues, &Vec::from_iter(0..corpus.len()))?;
-        Ok(self.network.probabilities(&samples)?.concat())
+        self.reader.samples(corpus, &cues, &Vec::from_iter(0..corpus.len()))
     }
 
-    fn is_valid(&self, classes: usize) -> bool {
+    fn fits(&self, classes: usize) -> bool {
         let blueprint = self.network.blueprint();
         self.reader.is_valid()
             && self.reader.blueprint(blueprint.architecture.clone(), classes) == *blueprint
     }
 
-    fn moved_to(&self, device: Device) -> Result<Option<Fitted>, Error> {
-        if device == self.network.device() {
-            return Ok(None);
-        }
-        let network = Network::from_weights(
-            self.network.blueprint().clone(),
-            &self.network.weights(),
-            device,
-        )?;
-        Ok(Some(self.with_network(network)))
-    }
-
-    fn last_layer(&self) -> Option<LastLayer> {
-        Some(self.network.last_layer())
-    }
-
-    fn last_inputs(&self, corpus: &Corpus<'_>) -> Result<Vec<Vec<f32>>, Error> {
-        let cues = cues::measure(self.reader.cues.as_ref(), corpus)?;
-        let samples = self.reader.samples(corpus, &cues, &Vec::from_iter(0..corpus.len()))?;
-        Ok(self.network.last_inputs(&samples)?)
-    }
-
-    fn with_last_layer(&self, layer: &LastLayer) -> Result<Option<Fitted>, Error> {
-        Ok(Some(self.with_network(self.network.with_last_layer(layer)?)))
-    }
-
-    fn train_further(&self, job: &Job<'_>) -> Result<Fitted, Error> {
+    fn taught_further(&self, job: &Job<'_>) -> Result<Network, Error> {
         let cues = cues::measure(self.reader.cues.as_ref(), job.corpus)?;
         let read = |rows: &[usize]| self.reader.samples(job.corpus, &cues, rows);
-        Ok(self
-            .with_network(Lesson::further(job, &self.training).teach(&self.network, read)?.network))
+        Ok(Lesson::further(job, &self.training).teach(&self.network, read)?.network)
     }
 }

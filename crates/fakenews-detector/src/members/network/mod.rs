@@ -5,6 +5,8 @@ mod settings;
 #[cfg(not(feature = "neural"))]
 mod absent;
 #[cfg(feature = "neural")]
+pub(super) mod behaviour;
+#[cfg(feature = "neural")]
 mod fitted;
 #[cfg(feature = "neural")]
 mod reader;

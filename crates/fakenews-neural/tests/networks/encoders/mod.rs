@@ -82,6 +82,12 @@ fn loss(network: &Pretrained) -> f64 {
 }
 
 #[test]
+fn both_modes_work_on_other_devices() -> Result<(), Error> {
+    crate::devices::check_everywhere(&tiny(EncoderMode::FineTuned), 3)?;
+    crate::devices::check_everywhere(&tiny(EncoderMode::Frozen), 3)
+}
+
+#[test]
 fn fine_tuning_learns_and_survives_saving() {
     let mode = EncoderMode::FineTuned;
     let training = Training { learning_rate: 1e-2, max_epochs: 40, ..mode.training() };
