@@ -61,6 +61,10 @@ pub(crate) fn measure(
         ..Training::default()
     };
     let run = Run::new(Examples::new(samples, labels));
+    if network.device() != Device::Cpu {
+        // Compiling the kernels could use up the stopwatch's time, and leave it no second run.
+        network.fit(&training, &run)?.0.probabilities(samples)?;
+    }
     // Prediction waits for the device by reading its results. Training ends by loading weights.
     stopwatch.time(&format!("{name}-epoch"), samples.len(), || {
         let trained = network.fit(&training, &run)?;

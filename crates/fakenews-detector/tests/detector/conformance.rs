@@ -1,15 +1,21 @@
 //! What every recipe must do.
 
 use fakenews_data::Article;
-use fakenews_detector::{Detector, Error, Recipe};
+use fakenews_detector::{Detector, Error, FitOptions, Member, Recipe};
+use fakenews_neural::{Architecture, Device, LayerSettings, Pooling};
 
-use crate::articles::{offline_recipes, on_threads, separable};
+use crate::articles::{offline_recipes, on_threads, separable, small};
 
 /// Checks one recipe on a task of this many classes.
 pub(crate) fn conform(recipe: &Recipe, classes: usize) -> Result<(), Error> {
+    conform_on(Device::Cpu, recipe, 30 * classes + 240, classes)
+}
+
+fn conform_on(device: Device, recipe: &Recipe, rows: usize, classes: usize) -> Result<(), Error> {
     let (train, test, name) =
-        (separable(30 * classes + 240, classes, 1), separable(60, classes, 2), &recipe.name);
-    let detector = on_threads(2, || recipe.fit(&train))?;
+        (separable(rows, classes, 1), separable(60, classes, 2), &recipe.name);
+    let fit = || recipe.fit_with(&train, &FitOptions::default().device(device));
+    let detector = on_threads(2, fit)?;
     let accuracy = detector.evaluate(&test)?.accuracy;
     assert!(accuracy >= 0.9, "{name} with {classes} classes: accuracy {accuracy}");
 
@@ -30,14 +36,16 @@ pub(crate) fn conform(recipe: &Recipe, classes: usize) -> Result<(), Error> {
     }
 
     let bytes = detector.to_bytes()?;
+    let loaded = Detector::from_bytes(&bytes)?;
     assert!(
-        Detector::from_bytes(&bytes)?.predict_all(&articles)? == verdicts,
+        loaded.on(device)?.predict_all(&articles)? == verdicts,
         "{name}: loading changed a verdict"
     );
-    assert!(
-        on_threads(1, || recipe.fit(&train))?.to_bytes()? == bytes,
-        "{name}: the same seed gave another file"
-    );
+    for (on_cpu, verdict) in loaded.predict_all(&articles)?.iter().zip(&verdicts) {
+        let mut pairs = on_cpu.probabilities().iter().zip(verdict.probabilities());
+        assert!(pairs.all(|(on_cpu, there)| (on_cpu - there).abs() < 5e-3), "{name} on the CPU");
+    }
+    assert!(on_threads(1, fit)?.to_bytes()? == bytes, "{name}: the same seed gave another file");
     Ok(())
 }
 
@@ -54,4 +62,32 @@ fn every_recipe_with_six_classes() -> Result<(), Error> {
 #[test]
 fn any_recipes_fuse() -> Result<(), Error> {
     conform(&Recipe::named("decision-tree")?.fused_with(Recipe::named("random-forest")?), 2)
+}
+
+/// It runs on the devices that `FAKENEWS_DEVICES` lists, such as `wgpu,ndarray`.
+#[test]
+#[ignore = "needs other devices"]
+fn networks_on_other_devices() -> Result<(), Error> {
+    let names = std::env::var("FAKENEWS_DEVICES").expect("FAKENEWS_DEVICES lists the devices");
+    for name in names.split(',') {
+        match name.parse()? {
+            Device::Cuda => offline_recipes()
+                .try_for_each(|recipe| conform_on(Device::Cuda, &recipe, 300, 2))?,
+            // The reference backend is slow, and so is an emulated GPU.
+            device => conform_on(device, &narrow_hybrid(), 100, 2)?,
+        }
+    }
+    Ok(())
+}
+
+fn narrow_hybrid() -> Recipe {
+    let mut recipe = small("hybrid");
+    for member in &mut recipe.members {
+        if let Member::Network(network) = member {
+            let layers = vec![LayerSettings::lstm(4), LayerSettings::convolution(&[3], 4)];
+            network.architecture = Architecture::new(8, layers, Pooling::Max);
+            (network.training.max_epochs, network.training.learning_rate) = (4, 0.05);
+        }
+    }
+    recipe
 }

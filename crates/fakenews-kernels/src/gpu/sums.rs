@@ -5,6 +5,8 @@ use super::{Buffer, for_each};
 
 /// The most rows that one thread adds up.
 const LONGEST_RUN: usize = 160;
+/// How many of them it reads before it waits for any.
+const AT_ONCE: usize = 8;
 
 /// The sum `[1, columns]` of the rows, each value first multiplied by its like in `factors`.
 pub(super) fn of_rows<R: CubeRuntime>(
@@ -19,7 +21,7 @@ pub(super) fn of_rows<R: CubeRuntime>(
     if runs == 1 { sums } else { of_rows(&sums, None) }
 }
 
-/// A run is every so-manieth row, so that neighbouring threads read neighbouring values.
+/// The runs take rows in turn, so that neighbouring threads read neighbouring values.
 #[cube(launch)]
 fn add_runs(
     values: &Array<f32>,
@@ -29,11 +31,16 @@ fn add_runs(
 ) {
     if ABSOLUTE_POS < sums.len() {
         let mut sum = 0.0f32;
-        for place in range_stepped(ABSOLUTE_POS, values.len(), sums.len()) {
-            if multiplies {
-                sum += values[place] * factors[place];
-            } else {
-                sum += values[place];
+        for first in range_stepped(ABSOLUTE_POS, values.len(), AT_ONCE * sums.len()) {
+            #[unroll]
+            for ahead in 0..AT_ONCE {
+                let place = first + ahead * sums.len();
+                let inside = min(place, values.len() - 1);
+                let mut value = values[inside];
+                if multiplies {
+                    value *= factors[inside];
+                }
+                sum += select(place == inside, value, 0.0f32);
             }
         }
         sums[ABSOLUTE_POS] = sum;

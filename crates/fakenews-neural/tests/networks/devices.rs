@@ -41,7 +41,9 @@ pub(crate) fn check_everywhere<P: Plan>(start: &Network<P>, classes: usize) -> R
     let training = Training {
         max_epochs: 1,
         batch_size: 4,
-        max_gradient_norm: 0.05,
+        // Adam magnifies the rounding errors of a gradient that should be zero, as that of a bias
+        // before batch normalisation is, unless they are far below its epsilon.
+        max_gradient_norm: 1e-4,
         averaging_epochs: 1.0,
         ..Training::default()
     };

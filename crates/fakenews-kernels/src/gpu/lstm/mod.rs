@@ -55,6 +55,7 @@ impl GpuKernel<3> for Lstm {
             sources.len() == steps && sources.iter().all(|&source| (source as usize) < rows)
         });
         assert!(fits, "the LSTM needs one input for each step");
+        assert!(projected.len() <= i32::MAX as usize, "the LSTM's input has too many values");
 
         let kept = if training { steps } else { 1 };
         let [gates, cells, previous] =

@@ -1,7 +1,10 @@
 //! A cube for each sequence, which runs through all its steps. Cubes never wait for each other.
 //!
 //! A thread keeps one unit's cell. It asks for a step's inputs before the product and uses them
-//! after it, which hides the wait for memory.
+//! after it, which hides the wait for memory. Those inputs are marked `mut`, since NVIDIA's compiler
+//! would move a read of constant memory to where it is used.
+
+#![expect(unsafe_code, reason = "bounds checks would be repeated for each weight at each step")]
 
 use burn_cubecl::CubeRuntime;
 use cubecl::prelude::*;
@@ -18,25 +21,29 @@ pub(super) const MOST_UNITS: usize = THREADS;
 
 pub(super) fn forward<R: CubeRuntime>(work: &Work<R>, pass: &Forward<R>) {
     let (weights, layout) = arrange(&work.recurrent, false);
-    run_forward::launch(
-        weights.client(),
-        cubes(work.count),
-        CubeDim::new_1d(layout.threads as u32),
-        pass.projected.array(),
-        weights.array(),
-        work.peepholes.array(),
-        work.offsets.array(),
-        pass.sources.as_ref().unwrap_or(&work.offsets).array(),
-        pass.states.array(),
-        work.gates.array(),
-        work.cells.array(),
-        work.previous.array(),
-        work.units,
-        layout,
-        work.reversed,
-        pass.sources.is_some(),
-        pass.training,
-    );
+    // SAFETY: `Work`'s buffers are sized for its sequences and units, and the caller has checked
+    // the inputs' shapes and the sources against the same.
+    unsafe {
+        run_forward::launch_unchecked(
+            weights.client(),
+            cubes(work.count),
+            CubeDim::new_1d(layout.threads as u32),
+            pass.projected.array(),
+            weights.array(),
+            work.peepholes.array(),
+            work.offsets.array(),
+            pass.sources.as_ref().unwrap_or(&work.offsets).array(),
+            pass.states.array(),
+            work.gates.array(),
+            work.cells.array(),
+            work.previous.array(),
+            work.units,
+            layout,
+            work.reversed,
+            pass.sources.is_some(),
+            pass.training,
+        );
+    }
 }
 
 pub(super) fn backward<R: CubeRuntime>(
@@ -45,30 +52,34 @@ pub(super) fn backward<R: CubeRuntime>(
     of_peepholes: &Buffer<R>,
 ) {
     let (weights, layout) = arrange(&work.recurrent, true);
-    run_backward::launch(
-        weights.client(),
-        cubes(work.count),
-        CubeDim::new_1d(layout.threads as u32),
-        gradient.array(),
-        weights.array(),
-        work.peepholes.array(),
-        work.offsets.array(),
-        work.cells.array(),
-        work.gates.array(),
-        of_peepholes.array(),
-        work.units,
-        layout,
-        work.reversed,
-    );
+    // SAFETY: `Work`'s buffers are sized for its sequences and units, and the caller has checked
+    // the inputs' shapes and the sources against the same.
+    unsafe {
+        run_backward::launch_unchecked(
+            weights.client(),
+            cubes(work.count),
+            CubeDim::new_1d(layout.threads as u32),
+            gradient.array(),
+            weights.array(),
+            work.peepholes.array(),
+            work.offsets.array(),
+            work.cells.array(),
+            work.gates.array(),
+            of_peepholes.array(),
+            work.units,
+            layout,
+            work.reversed,
+        );
+    }
 }
 
-#[cube(launch)]
+#[cube(launch_unchecked)]
 fn run_forward(
-    projected: &Array<f32>,
+    projected: &mut Array<f32>,
     weights: &Array<Quad>,
     peepholes: &Array<f32>,
     offsets: &Array<u32>,
-    sources: &Array<u32>,
+    sources: &mut Array<u32>,
     states: &mut Array<f32>,
     gates: &mut Array<f32>,
     cells: &mut Array<f32>,
@@ -115,13 +126,13 @@ fn run_forward(
     }
 }
 
-#[cube(launch)]
+#[cube(launch_unchecked)]
 fn run_backward(
-    gradient: &Array<f32>,
+    gradient: &mut Array<f32>,
     weights: &Array<Quad>,
     peepholes: &Array<f32>,
     offsets: &Array<u32>,
-    cells: &Array<f32>,
+    cells: &mut Array<f32>,
     gates: &mut Array<f32>,
     of_peepholes: &mut Array<f32>,
     #[comptime] units: usize,

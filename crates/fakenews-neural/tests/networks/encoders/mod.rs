@@ -17,7 +17,8 @@ use crate::task::separable;
 type Pretrained = Network<EncoderBlueprint>;
 
 fn folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/networks/encoders").join(name)
+    // Relative, so that the test can be copied to another machine.
+    Path::new("tests/networks/encoders").join(name)
 }
 
 fn files(folder: &Path) -> (String, Vec<u8>) {
