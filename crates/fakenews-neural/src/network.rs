@@ -215,7 +215,7 @@ pub trait Erased: Send + Sync {
 
 impl<B: FusedBackend> Erased for TextNetwork<B> {
     fn weights(&self) -> Weights {
-        Weights::of(self)
+        B::on_shared_queue(|| Weights::of(self))
     }
 
     fn parameter_count(&self) -> usize {

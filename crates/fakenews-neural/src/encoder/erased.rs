@@ -32,7 +32,7 @@ impl Build for EncoderBlueprint {
 
 impl<B: FusedBackend> Erased for Encoder<B> {
     fn weights(&self) -> Weights {
-        Weights::of(self)
+        B::on_shared_queue(|| Weights::of(self))
     }
 
     fn parameter_count(&self) -> usize {

@@ -82,10 +82,11 @@ fn loss(network: &Pretrained) -> f64 {
     rows.iter().zip(labels).map(|(row, label)| -row[label].ln() / 90.0).sum()
 }
 
+#[cfg(any(feature = "cuda", feature = "wgpu", feature = "ndarray"))]
 #[test]
 fn both_modes_work_on_other_devices() -> Result<(), Error> {
-    crate::devices::check_everywhere(&tiny(EncoderMode::FineTuned), 3)?;
-    crate::devices::check_everywhere(&tiny(EncoderMode::Frozen), 3)
+    crate::other_devices::check_everywhere(&tiny(EncoderMode::FineTuned), 3)?;
+    crate::other_devices::check_everywhere(&tiny(EncoderMode::Frozen), 3)
 }
 
 #[test]
