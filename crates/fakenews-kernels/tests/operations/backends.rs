@@ -137,6 +137,35 @@ fn masks_long_sums_and_ties_are_exact() {
     Exact.run_everywhere();
 }
 
+/// Work for more than the 65,535 cubes that one row of a GPU's grid holds.
+struct Wide;
+
+impl Test for Wide {
+    fn run<B: FusedBackend>(&self, _: f32) {
+        if !B::QUEUES_WORK {
+            return;
+        }
+        let full =
+            |shape: [usize; 2], value: f32| Matrix::<B>::full(shape, value, &Default::default());
+        let assert_squares = |matrix: Matrix<B>, each: f32| {
+            let count = matrix.shape().num_elements() as f32;
+            assert_close(&[values(B::sum_of_squares(matrix))[0] / count], &[each], 1e-6);
+        };
+        assert_squares(B::dropout(&Dropout::new(0.0, 0), full([32_800, 512], 2.0)), 4.0);
+        #[cfg(feature = "transformer")]
+        {
+            let norm = fakenews_kernels::ResidualNorm { epsilon: 1.0, dropout: None };
+            let inputs = [65_537, 65_537, 1, 1].map(|rows| full([rows, 1], 3.0));
+            assert_squares(B::run(&norm, inputs), 9.0);
+        }
+    }
+}
+
+#[test]
+fn a_grid_of_two_rows_reaches_every_value() {
+    Wide.run_everywhere();
+}
+
 impl Test for Update {
     fn run<B: FusedBackend>(&self, _: f32) {
         let matrix = |rows, seed| random([rows, 11], Seed::new(seed));
