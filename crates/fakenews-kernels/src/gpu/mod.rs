@@ -2,8 +2,6 @@
 //!
 //! Nothing here waits for the device. No kernel uses atomics, so a run can be repeated exactly.
 
-#![expect(clippy::too_many_arguments, reason = "a kernel takes each buffer and size by itself")]
-
 mod buffer;
 mod convolution;
 mod dropout;

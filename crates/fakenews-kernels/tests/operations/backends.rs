@@ -17,6 +17,7 @@ use crate::checks::{assert_close, case, differentiate, random, values};
 trait Test {
     fn run<B: FusedBackend>(&self, tolerance: f32);
 
+    #[expect(clippy::print_stdout, reason = "a failure must say which backend it is on")]
     fn run_everywhere(&self) {
         let listed = std::env::var("FAKENEWS_DEVICES").ok();
         let names = listed.as_deref().unwrap_or("cuda,wgpu,fusion,ndarray").split(',');
@@ -125,7 +126,8 @@ impl Test for Exact {
         assert_eq!(values(B::gather(&sums, moved(&ones))), expected.as_flattened());
         assert_eq!(values(B::sum_of_squares(moved::<B>(&ones) * 2.0)), [60_000.0]);
 
-        let (ties, pool) = (ones.narrow(0, 0, 3), MaxPool(Sequences::new([3]).unwrap()));
+        let (ties, pool) =
+            (ones.narrow(0, 0, 3), MaxPool(Sequences::new([3]).expect("it has steps")));
         let probe = moved::<B>(&ties).narrow(0, 0, 1);
         let found = differentiate(&[moved(&ties)], &probe, |leaves| Autodiff::run(&pool, leaves));
         assert_eq!(found[1].iter().sum::<f32>(), 3.0, "one step takes each channel's gradient");

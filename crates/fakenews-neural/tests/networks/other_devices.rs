@@ -36,6 +36,7 @@ fn assert_alike(found: &[Vec<f64>], expected: &[Vec<f64>], tolerance: f64) {
 }
 
 /// Trains from the same start on every device, and moves each result to the others.
+#[expect(clippy::print_stdout, reason = "a failure must say which device it is on")]
 pub(crate) fn check_everywhere<P: Plan>(start: &Network<P>, classes: usize) -> Result<(), Error> {
     let (samples, labels) = separable(12, classes, 1);
     let run = Run::new(Examples::new(&samples, &labels)).seed(Seed::new(2));
