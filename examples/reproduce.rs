@@ -42,8 +42,8 @@ struct Arguments {
     /// The source of all randomness
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Where networks run
-    #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
+    /// Where networks run: cpu, cuda, wgpu, ndarray or auto
+    #[arg(long, default_value = "cpu", value_parser = support::device)]
     device: Device,
     /// Print JSON in place of tables
     #[arg(long)]

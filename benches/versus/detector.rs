@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use fakenews::data::{Article, Dataset};
+use fakenews::neural::Device;
 use fakenews::{Detector, Recipe, Seed};
 use rand::RngExt;
 
@@ -24,6 +25,7 @@ pub(crate) fn run(
     train: &Part,
     test: &Part,
     model: Option<&Path>,
+    device: Device,
 ) -> Result<()> {
     if stopwatch.wants_any(&JOBS[..JOBS.len() - 1]) {
         let folder = tempfile::tempdir()?;
@@ -31,7 +33,7 @@ pub(crate) fn run(
         if model.is_none() {
             Recipe::named("fast")?.fit(&train.data)?.save(&own)?;
         }
-        judge(stopwatch, model.unwrap_or(&own), test)?;
+        judge(stopwatch, model.unwrap_or(&own), test, device)?;
     }
     if stopwatch.names(MILLION) {
         let titles = titles(&[train, test], 1_000_000)?;
@@ -40,9 +42,9 @@ pub(crate) fn run(
     Ok(())
 }
 
-fn judge(stopwatch: &Stopwatch, model: &Path, test: &Part) -> Result<()> {
+fn judge(stopwatch: &Stopwatch, model: &Path, test: &Part, device: Device) -> Result<()> {
     stopwatch.time("detector-load", 1, || Ok(Detector::load(model)?))?;
-    let detector = Detector::load(model)?;
+    let detector = Detector::load(model)?.on(device)?;
     let words = test.texts.iter().flat_map(|text| text.split_whitespace()).cycle();
     let words: Vec<_> = words.take(TEXTS * ARTICLE_WORDS).collect();
     let article = |words: &[&str]| {

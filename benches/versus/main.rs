@@ -55,7 +55,7 @@ fn main() -> ExitCode {
         let train = Part::read(&arguments.folder, "train")?;
         let test = Part::read(&arguments.folder, "test")?;
         classical::run(&stopwatch, &train, &test)?;
-        detector::run(&stopwatch, &train, &test, arguments.model.as_deref())?;
+        detector::run(&stopwatch, &train, &test, arguments.model.as_deref(), arguments.device)?;
         #[cfg(feature = "neural")]
         neural::run(&stopwatch, &train, arguments.device)?;
         #[cfg(feature = "transformer")]
