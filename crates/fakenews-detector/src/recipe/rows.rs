@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
+/// On more text than this, a network's further turns would take minutes.
+const MOST_BYTES_FOR_TURNS: usize = 5_000_000;
+
 /// How training rows are held out, when the caller gives no validation set.
 ///
 /// Early stopping, fusion weights, calibration and the threshold all use these rows.
@@ -14,7 +17,8 @@ pub struct HeldOut {
     /// The share that is held out, up to 20,000 rows.
     pub share: f64,
     /// Where the share is fewer rows than this, folds are held out in turn instead, until they
-    /// add up to it or none is left. Each turn is one more fit.
+    /// add up to it or none is left. Each turn is one more fit, so data that has this many rows
+    /// and over 5 MB of text keeps to the share.
     pub least_rows: usize,
     /// The number of folds that the rows are then divided into.
     pub folds: usize,
@@ -28,7 +32,10 @@ impl Default for HeldOut {
 
 impl HeldOut {
     /// How many folds of so many rows are held out, unless the share is enough.
-    pub(crate) fn turns(&self, rows: usize) -> Option<usize> {
+    pub(crate) fn turns(&self, rows: usize, text_bytes: usize) -> Option<usize> {
+        if rows >= self.least_rows && text_bytes > MOST_BYTES_FOR_TURNS {
+            return None;
+        }
         let turns = || self.least_rows.saturating_mul(self.folds).div_ceil(rows.max(1));
         (self.share * (rows as f64) < self.least_rows as f64).then(|| turns().min(self.folds))
     }
@@ -72,5 +79,18 @@ impl TrainingRows {
         }
         self.rewrite_rates.check()?;
         Ok(self.augmentation.check()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn much_text_takes_turns_only_if_its_rows_are_few() {
+        let turns = |rows, bytes| HeldOut::default().turns(rows, bytes);
+        assert_eq!(turns(10_000, 500_000), Some(2));
+        assert_eq!(turns(10_000, 20_000_000), None);
+        assert_eq!(turns(1000, 20_000_000), Some(5));
     }
 }

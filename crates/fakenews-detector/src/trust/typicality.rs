@@ -176,7 +176,7 @@ impl Source<'_> {
             // There are too few distinct texts to hold any out, so nothing will count as rare.
             return vec![Fold { training: rows, held_out: Vec::new() }];
         };
-        let turns = self.recipe.held_out.turns(rows.len()).unwrap_or(1);
+        let turns = if rows.len() < self.recipe.held_out.least_rows { TURNS } else { 1 };
         let originals = |sampled: Vec<usize>| sampled.into_iter().map(|at| rows[at]).collect();
         let folds = splits.into_iter().take(turns).map(|split| Fold {
             training: originals(split.train),

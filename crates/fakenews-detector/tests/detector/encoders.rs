@@ -94,6 +94,21 @@ mod with_the_feature {
     }
 
     #[test]
+    fn a_token_budget_cuts_epochs_but_leaves_one() {
+        let (folder, data) = (checkpoint(), news(100, WORDS));
+        let epochs = |budget| {
+            let mut recipe = recipe(&folder, EncoderMode::FineTuned);
+            let Member::Encoder(member) = &mut recipe.members[0] else { unreachable!() };
+            member.token_budget = Some(budget);
+            let detector = recipe.fit(&data).unwrap();
+            detector.summary().members[0].history.as_ref().unwrap().epochs.len()
+        };
+        assert_eq!(epochs(0), 1);
+        // 85 rows train, each of 3 to 10 tokens.
+        assert!((2..=6).contains(&epochs(2 * 850)));
+    }
+
+    #[test]
     fn the_built_in_recipes_conform() {
         let folder = checkpoint();
         let vocabulary = [&["[PAD]", "[UNK]", "[CLS]", "[SEP]"], MARKERS.as_flattened()].concat();

@@ -28,7 +28,13 @@ pub(crate) struct FittedEncoder {
 impl EncoderMember {
     pub(in crate::members) fn fit(&self, job: &Job<'_>) -> Result<Outcome, Error> {
         let untrained = self.untrained(job)?;
-        let schooled = school(job, &untrained.training, self.refit, |lesson| {
+        let mut training = untrained.training.clone();
+        if let Some(budget) = self.token_budget {
+            let samples = untrained.samples(job.corpus, &job.rows.folds[0].training)?;
+            let tokens: usize = samples.iter().map(Sample::step_count).sum();
+            training.max_epochs = training.max_epochs.min(budget / tokens.max(1)).max(1);
+        }
+        let schooled = school(job, &training, self.refit, |lesson| {
             let read = |rows: &[usize]| untrained.samples(job.corpus, rows);
             Ok(((), lesson.teach(&untrained.network, read)?))
         })?;

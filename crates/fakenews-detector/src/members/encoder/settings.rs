@@ -19,6 +19,9 @@ pub struct EncoderMember {
     pub max_tokens: usize,
     /// The share of those tokens that come from the end of a longer text. The rest are its first.
     pub tail_share: f64,
+    /// The most tokens that a run trains on, over all its epochs. Large data then gets fewer
+    /// epochs, but at least one.
+    pub token_budget: Option<usize>,
     /// Whether a last run learns from the held-out share too, for as many epochs as were best
     /// without it. Cross-fitting always ends so.
     pub refit: bool,
@@ -36,6 +39,7 @@ impl Default for EncoderMember {
             scope: Scope::default(),
             max_tokens: 128,
             tail_share: 0.25,
+            token_budget: None,
             refit: false,
             cleaning: Cleaning {
                 splitting: Splitting::Whitespace,

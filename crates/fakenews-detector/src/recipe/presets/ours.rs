@@ -76,6 +76,9 @@ pub(in crate::recipe) fn hybrid() -> Recipe {
 
 pub(super) fn best() -> Recipe {
     let mut recipe = hybrid();
-    recipe.members.insert(0, EncoderMember::default().into());
+    let encoder = EncoderMember { token_budget: Some(1_500_000), ..EncoderMember::default() };
+    recipe.members.insert(0, encoder.into());
+    // Each turn fine-tunes the encoder again.
+    (recipe.held_out.least_rows, recipe.held_out.folds) = (600, 3);
     recipe
 }
