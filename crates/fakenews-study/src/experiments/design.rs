@@ -20,7 +20,7 @@ const MOST_SPLITS: usize = 1000;
 pub struct Design {
     /// The splits of one run.
     pub splits: Splits,
-    /// The number of runs, each with new splits and new seeds.
+    /// The number of runs, each with new seeds and, unless values are left out, new splits.
     pub runs: usize,
     /// A metadata column; rows with the same value stay on one side of a random split.
     pub group_by: Option<String>,
@@ -154,6 +154,15 @@ impl Design {
                     .collect()
             }
         })
+    }
+
+    /// The scores that intervals and tests may count, from one for each split. Every run leaves out
+    /// the same values, so a value counts once, with its mean over the runs.
+    pub(super) fn observations(&self, scores: Vec<f64>) -> Vec<f64> {
+        let Splits::LeaveOut(_) = self.splits else { return scores };
+        let values = scores.len() / self.runs;
+        let sum = |value: usize| scores[value..].iter().step_by(values).sum::<f64>();
+        (0..values).map(|value| sum(value) / self.runs as f64).collect()
     }
 
     /// How far the training sets of `parts` overlap, for the corrected t-test.

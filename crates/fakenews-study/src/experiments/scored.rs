@@ -33,9 +33,9 @@ pub struct Scored {
     /// Times and size, in a comparison. In JSON they stand beside the name.
     #[serde(flatten)]
     pub costs: Option<Costs>,
-    /// The accuracy on each split.
+    /// The accuracy on each split. A value that is left out has one, its mean over the runs.
     pub accuracies: Vec<f64>,
-    /// The macro-F1 on each split.
+    /// The same for macro-F1.
     pub macro_f1s: Vec<f64>,
     /// Every score of [`answers`](Self::answers).
     pub pooled: Report,
@@ -73,6 +73,8 @@ impl Scored {
         }
         let (accuracies, macro_f1s): (Vec<_>, Vec<_>) =
             reports.iter().map(|report| (report.accuracy, report.macro_f1)).unzip();
+        let [accuracies, macro_f1s] =
+            [accuracies, macro_f1s].map(|scores| study.design.observations(scores));
         let intervals = match parts.len() {
             1 => over_rows(study, &answers)?,
             _ => over_splits([&accuracies, &macro_f1s], study.design.resampling(parts))?,

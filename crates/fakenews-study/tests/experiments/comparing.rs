@@ -164,3 +164,17 @@ fn what_cannot_work_is_an_error_that_names_its_cause() {
     assert!(matches!(Study::default().compare(&[], &data), Err(StudyError::Setting { .. })));
     assert!(Study::default().compare(&[&Rote::default()], &Dataset::default()).is_err());
 }
+
+#[test]
+fn leaving_the_same_values_out_again_narrows_no_interval() {
+    let all = news(100, 0.0, 6);
+    let data = all.subset(&(0..100).filter(|row| row % 7 != 0).collect::<Vec<_>>());
+    let [once, often] = [1, 4].map(|runs| {
+        let study = Study::new(Design::leave_out("event").runs(runs));
+        study.compare(&[&Rote::default()], &data).unwrap().recipes.remove(0)
+    });
+    assert_eq!((often.accuracies.len(), often.reports.len()), (5, 20));
+    let [low, high] = once.accuracy_interval;
+    assert!(high - low > 0.01);
+    assert!((often.accuracy_interval[0] - low).abs() < 1e-9);
+}
