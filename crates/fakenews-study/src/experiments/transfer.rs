@@ -67,7 +67,12 @@ impl Study {
         for (source, overlaps) in overlaps.iter().enumerate() {
             let new_rows = |target: usize, part: usize| {
                 let Ground { data, parts, .. } = &grounds[target];
-                let rows = parts[part % parts.len()].test.iter().copied();
+                // Sets differ in how many values they leave out, and every value must be tested.
+                let [own, other] =
+                    [grounds[source].parts.len(), parts.len()].map(|all| all / self.design.runs);
+                let (of_run, step) = (&parts[part / own * other..][..other], own.min(other));
+                let matching = of_run.iter().skip(part % own % step).step_by(step);
+                let rows = matching.flat_map(|it| it.test.iter().copied());
                 data.subset(
                     &rows
                         .filter(|&row| target != source && !overlaps[target][row])

@@ -109,3 +109,23 @@ fn errors_are_counted_by_value() {
         .sum();
     assert_eq!((60 - errors) as f64 / 60.0, detector.evaluate(&data).unwrap().accuracy);
 }
+
+#[test]
+fn a_transfer_tests_every_value_of_a_set_that_has_more() {
+    let by_event = |seed: u64, event: fn(usize) -> usize| -> Dataset {
+        let texts = news(40, 0.0, seed);
+        let rows = texts.iter().enumerate().map(|(row, (article, label))| {
+            (
+                Article::from(article.body.clone()).with_metadata("event", event(row).to_string()),
+                label,
+            )
+        });
+        rows.collect()
+    };
+    // The second set's events hold only fake, fake, real and real rows.
+    let two = by_event(8, |row| row / 20);
+    let four = by_event(9, |row| row % 2 * 2 + row / 20);
+    let study = Study::new(Design::leave_out("event"));
+    let transfer = study.transfer(&[&Rote::default()], &[("two", &two), ("four", &four)]).unwrap();
+    assert_eq!(transfer.recipes[0].accuracy[0][1], Some(0.5));
+}
