@@ -42,13 +42,16 @@ impl Compared {
         // Groups differ in size and in their classes, so the mean and the whole can lie far apart.
         let is_grouped =
             matches!(self.design.splits, Splits::LeaveOut(_)) || self.design.group_by.is_some();
+        // So can they when a rare class counts only in the splits that test it.
+        let mut classes = self.majority.reports.iter().flat_map(|report| &report.classes);
+        let has_pooled = is_grouped || classes.any(|class| class.support == 0);
         let header = ["Recipe", "Accuracy", "95% interval", "Macro-F1", "95% interval", "ROC area"];
         let caption = match self.majority.reports.len() {
             1 => "Test scores in percent. The intervals are Clopper and Pearson's, and a bootstrap's.".into(),
             splits => format!("Mean test scores of {splits} splits, in percent. The intervals allow for shared training rows."),
         };
         let mut table =
-            Table::new(header.into_iter().chain(is_grouped.then_some("Pooled macro-F1")))
+            Table::new(header.into_iter().chain(has_pooled.then_some("Pooled macro-F1")))
                 .captioned(caption);
         for it in self.recipes.iter().chain([&self.majority]) {
             let areas: Option<Vec<_>> = it.reports.iter().map(|report| report.roc_auc).collect();

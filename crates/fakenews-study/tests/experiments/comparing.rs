@@ -178,3 +178,16 @@ fn leaving_the_same_values_out_again_narrows_no_interval() {
     assert!(high - low > 0.01);
     assert!((often.accuracy_interval[0] - low).abs() < 1e-9);
 }
+
+#[test]
+fn a_class_that_some_folds_lack_brings_the_pooled_score() {
+    let even = news(40, 0.0, 7);
+    let rows = even.iter().enumerate();
+    let rare: Dataset =
+        rows.map(|(row, (it, label))| (it, if row < 2 { "satire" } else { label })).collect();
+    let shows = |data: &Dataset| {
+        let compared = Study::default().compare(&[&Rote::default()], data).unwrap();
+        compared.to_string().contains("Pooled macro-F1")
+    };
+    assert!(shows(&rare) && !shows(&even));
+}
