@@ -53,14 +53,11 @@ type Score = (fn(&Scored) -> &[f64], fn(&ClassCounts) -> f64);
 impl Study {
     /// Runs a recipe and its variants on the same splits, and tests each difference.
     pub fn ablate(&self, ablation: &Ablation, data: &Dataset) -> Result<Ablated, StudyError> {
+        ablation.check()?;
         let recipes = [&ablation.recipe].into_iter().chain(ablation.variants());
-        recipes.clone().try_for_each(|recipe| recipe.check())?;
         let mut learners: Vec<_> = recipes.map(|it| it as &dyn Learner).collect();
         let untuned = learners.len();
         learners.extend(ablation.tuning.iter().map(|it| it as &dyn Learner));
-        if learners.len() == 1 {
-            return Err(StudyError::NothingToAblate(ablation.recipe.name.clone()));
-        }
         let comparison = self.compare_with(&learners, data, false)?;
         let (whole, others) = (&comparison.recipes[0], &comparison.recipes);
         let variants = others[1..untuned].iter().map(|variant| (&*variant.name, [whole, variant]));

@@ -75,15 +75,15 @@ impl Study {
             recipes.iter().map(|it| it as &dyn Learner).chain(tunings.iter().map(|it| it as _));
         let learners: Vec<_> = learners.collect();
 
-        let ablation = questions
-            .ablation
-            .then(|| self.ablate(&Ablation::of(first.clone()), data))
-            .transpose()?;
+        let ablation = questions.ablation.then(|| Ablation::of(first.clone()));
+        ablation.iter().try_for_each(Ablation::check)?;
+        // The transfer comes first, since it refuses unfit sets before any fit.
         let transfer = (sets.len() > 1).then(|| self.transfer(&learners, sets)).transpose()?;
         let comparison = match &transfer {
             Some(transfer) => transfer.within[0].clone(),
             None => self.compare(&learners, data)?,
         };
+        let ablation = ablation.map(|ablation| self.ablate(&ablation, data)).transpose()?;
         let curves = || self.learning_curves(&learners, data, &LearningCurves::SHARES);
         Ok(Results {
             errors_by: questions

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use fakenews_detector::{Member, NetworkInput, NetworkMember, Recipe};
 use fakenews_neural::{LayerSettings, Pooling};
 
+use super::StudyError;
 use crate::tuning::Tuning;
 
 /// A recipe, with variants that each differ from it in one part.
@@ -92,6 +93,13 @@ impl Ablation {
     /// The variants, each named for what it lacks.
     pub fn variants(&self) -> impl ExactSizeIterator<Item = &Recipe> + Clone {
         self.variants.iter()
+    }
+
+    pub(super) fn check(&self) -> Result<(), StudyError> {
+        if self.variants.is_empty() && self.tuning.is_none() {
+            return Err(StudyError::NothingToAblate(self.recipe.name.clone()));
+        }
+        Ok([&self.recipe].into_iter().chain(&self.variants).try_for_each(Recipe::check)?)
     }
 
     fn in_networks(self, name: &str, change: impl Fn(&mut NetworkMember)) -> Self {

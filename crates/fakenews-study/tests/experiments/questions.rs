@@ -3,7 +3,9 @@
 use fakenews_data::{Article, Dataset};
 use fakenews_detector::Field;
 use fakenews_metaheuristics::Budget;
-use fakenews_study::experiments::{Ablation, Breakdown, Design, Study, StudyError};
+use fakenews_study::experiments::{
+    Ablation, Breakdown, Checkpoints, Design, Questions, Study, StudyError,
+};
 
 use crate::{Rote, news, recipe};
 
@@ -128,4 +130,17 @@ fn a_transfer_tests_every_value_of_a_set_that_has_more() {
     let study = Study::new(Design::leave_out("event"));
     let transfer = study.transfer(&[&Rote::default()], &[("two", &two), ("four", &four)]).unwrap();
     assert_eq!(transfer.recipes[0].accuracy[0][1], Some(0.5));
+}
+
+#[test]
+fn sets_with_other_classes_are_refused_before_an_ablation_runs() {
+    let (data, folder) = (news(60, 0.3, 10), tempfile::tempdir().unwrap());
+    let other: Dataset =
+        data.iter().map(|(it, label)| (it, if label == "fake" { "0" } else { "1" })).collect();
+    let mut questions = Questions::default();
+    questions.ablation = true;
+    let study = Study::default().checkpoints(Checkpoints::open(folder.path()).unwrap());
+    let answer = study.answer(&questions, &[recipe("fast")], &[("a", &data), ("b", &other)]);
+    assert!(matches!(answer, Err(StudyError::OtherClasses { .. })));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
