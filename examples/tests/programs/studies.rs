@@ -103,3 +103,14 @@ fn evaluate_predict_and_tune_write_pages() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_report_that_cannot_be_made_is_refused_before_any_fit() -> Result<()> {
+    let (folder, too_long) = (tempfile::tempdir()?, "x".repeat(300));
+    let mut command = Command::new(program("compare")?);
+    command.args([SAMPLE, "--recipes=naive-bayes", "--checkpoints=fits", "--html=c.html"]);
+    let output = command.arg("--markdown").arg(&too_long).current_dir(folder.path()).output()?;
+    assert!(!output.status.success() && String::from_utf8(output.stderr)?.contains(&too_long));
+    assert_eq!(fs::read_dir(folder.path())?.count(), 0);
+    Ok(())
+}
