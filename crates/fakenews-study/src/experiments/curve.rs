@@ -9,7 +9,9 @@ use serde::Serialize;
 use super::comparison::Ground;
 use super::study::names_of;
 use super::{Design, Scored, Study, StudyError};
-use crate::report::{Axis, Figure, Page, Series, Table, hundredths, points, points_between};
+use crate::report::{
+    Axis, Figure, MOST_PLOTTED, Page, Series, Table, hundredths, points, points_between,
+};
 
 /// A smaller training set is left out of a curve.
 const FEWEST_ROWS: usize = 20;
@@ -108,7 +110,7 @@ impl LearningCurves {
     /// Shares that double up to the whole.
     pub const SHARES: [f64; 5] = [0.0625, 0.125, 0.25, 0.5, 1.0];
 
-    /// The curves as a table and plots.
+    /// The curves as a table, and those of the first seven learners as plots.
     pub fn page(&self) -> Page {
         let mut table = Table::new([
             "Recipe",
@@ -131,7 +133,7 @@ impl LearningCurves {
             ]);
         }
         let plot = |score: &str, of: fn(&Scored) -> (f64, [f64; 2])| {
-            let series = (0..count).map(|recipe| {
+            let series = (0..count.min(MOST_PLOTTED)).map(|recipe| {
                 let line = self.of(recipe).map(|(rows, it)| [rows as f64, 100.0 * of(it).0]);
                 let band = self.of(recipe).map(|(_, it)| hundredths(of(it).1));
                 Series::line(&self.points[0].recipes[recipe].name, line).marked().band(band)

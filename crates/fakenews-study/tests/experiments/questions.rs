@@ -1,7 +1,7 @@
 //! Ablation, learning curves, transfer and errors by column.
 
 use fakenews_data::{Article, Dataset};
-use fakenews_detector::Field;
+use fakenews_detector::{Field, Learner};
 use fakenews_metaheuristics::Budget;
 use fakenews_study::experiments::{
     Ablation, Breakdown, Checkpoints, Design, Questions, Study, StudyError,
@@ -143,4 +143,16 @@ fn sets_with_other_classes_are_refused_before_an_ablation_runs() {
     let answer = study.answer(&questions, &[recipe("fast")], &[("a", &data), ("b", &other)]);
     assert!(matches!(answer, Err(StudyError::OtherClasses { .. })));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn learning_curves_plot_no_more_recipes_than_there_are_colours() {
+    let rote = Rote::default();
+    let learners = [&rote as &dyn Learner; 8];
+    let curves =
+        Study::default().learning_curves(&learners, &news(60, 0.0, 11), &[0.5, 1.0]).unwrap();
+    let page = curves.page();
+    let plot = page.all_figures().next().unwrap().svg();
+    assert!(plot.contains("rote (7)") && !plot.contains("rote (8)"));
+    assert!(page.to_string().contains("rote (8)"));
 }
