@@ -25,7 +25,7 @@ pub struct Compared {
     pub seed: Seed,
     /// Each learner, in the order given.
     pub recipes: Vec<Scored>,
-    /// What naming the largest class of the training rows scores.
+    /// What naming the largest class of the data scores.
     pub majority: Scored,
     /// Whether they differ.
     pub tests: Tests,
@@ -91,9 +91,9 @@ impl Study {
         let mut fitted = self.run(&jobs)?.into_iter();
         let gather = |ground: &Ground<'_>| {
             let mut outcomes: Outcomes = (0..=learners.len()).map(|_| Vec::new()).collect();
+            let floor = Majority::of(ground.data);
             for part in 0..ground.parts.len() {
-                let majority =
-                    self.job(&Majority, ground, part, false).run(&FitOptions::default())?;
+                let majority = self.job(&floor, ground, part, false).run(&FitOptions::default())?;
                 let of_part = fitted.by_ref().take(learners.len()).chain([majority]);
                 outcomes.iter_mut().zip(of_part).for_each(|(all, outcome)| all.push(outcome));
             }
@@ -123,7 +123,7 @@ impl Study {
         let score =
             |name: &str, index: usize| Scored::new(self, name, &ground.parts, &outcomes[index]);
         let recipes = names.iter().enumerate().map(|(index, name)| score(name, index));
-        Ok((recipes.collect::<Result<_, _>>()?, score(Majority.name(), names.len())?))
+        Ok((recipes.collect::<Result<_, _>>()?, score(Majority::NAME, names.len())?))
     }
 
     pub(super) fn conclude(

@@ -35,6 +35,14 @@ pub enum StudyError {
         /// The columns that exist.
         columns: Vec<String>,
     },
+    /// One set of a transfer cannot be divided as the design says.
+    #[error("`{set}`: {cause}")]
+    InSet {
+        /// Its name.
+        set: String,
+        /// What went wrong.
+        cause: Box<StudyError>,
+    },
     /// Two sets of a transfer have different classes.
     #[error("a model of `{trained}` cannot be tested on `{tested}`: {cause}")]
     OtherClasses {

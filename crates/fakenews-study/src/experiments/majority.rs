@@ -2,31 +2,34 @@ use fakenews_core::Seed;
 use fakenews_data::{Article, Dataset};
 use fakenews_detector::{Error, FitOptions, Learner, Predictions, Predictor};
 
-/// Answers with the class shares of its training rows, whatever the text.
-pub(super) struct Majority;
-
-struct Shares {
+/// Answers with the class shares of the whole data, whatever the text. Those of a split's training
+/// rows lean away from its test rows, which could make this floor far too easy to beat.
+#[derive(Clone)]
+pub(super) struct Majority {
     classes: Vec<String>,
     shares: Vec<f64>,
 }
 
-impl Learner for Majority {
-    fn name(&self) -> &str {
-        "majority class"
-    }
+impl Majority {
+    pub(super) const NAME: &str = "majority class";
 
-    fn learn(
-        &self,
-        data: &Dataset,
-        _: Seed,
-        _: &FitOptions<'_>,
-    ) -> Result<Box<dyn Predictor>, Error> {
+    pub(super) fn of(data: &Dataset) -> Self {
         let shares = data.class_counts().into_iter().map(|rows| rows as f64 / data.len() as f64);
-        Ok(Box::new(Shares { classes: data.classes().to_vec(), shares: shares.collect() }))
+        Self { classes: data.classes().to_vec(), shares: shares.collect() }
     }
 }
 
-impl Predictor for Shares {
+impl Learner for Majority {
+    fn name(&self) -> &str {
+        Self::NAME
+    }
+
+    fn learn(&self, _: &Dataset, _: Seed, _: &FitOptions<'_>) -> Result<Box<dyn Predictor>, Error> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Predictor for Majority {
     fn classes(&self) -> &[String] {
         &self.classes
     }

@@ -62,8 +62,11 @@ impl Study {
             "from 1 to 32",
         )?;
         let overlaps = overlaps(sets)?;
-        let mut grounds =
-            sets.iter().map(|set| self.ground(set.1)).collect::<Result<Vec<_>, _>>()?;
+        let in_set =
+            |set: &str, cause| StudyError::InSet { set: set.into(), cause: Box::new(cause) };
+        let grounds =
+            sets.iter().map(|&(set, data)| self.ground(data).map_err(|cause| in_set(set, cause)));
+        let mut grounds = grounds.collect::<Result<Vec<_>, _>>()?;
         for (source, overlaps) in overlaps.iter().enumerate() {
             let new_rows = |target: usize, part: usize| {
                 let Ground { data, parts, .. } = &grounds[target];

@@ -54,6 +54,12 @@ fn the_tests_fit_the_design() {
 }
 
 #[test]
+fn the_majority_class_does_not_lean_away_from_the_test_rows() {
+    let compared = Study::new(Design::folds(20)).compare(&[&Rote::default()], &news(20, 0.2, 3));
+    assert_eq!(compared.unwrap().majority.accuracy, 0.5);
+}
+
+#[test]
 fn a_comparison_has_the_majority_class_and_costs() {
     let all = news(120, 0.2, 3);
     let data = all.subset(&(0..120).filter(|row| row % 4 != 0).collect::<Vec<_>>());

@@ -94,4 +94,8 @@ fn a_transfer_leaves_out_what_the_training_set_has() {
     assert_eq!((rote.accuracy[0][2], rote.accuracy[0][0]), (None, Some(0.5)));
     assert_eq!(rote.accuracy, majority.accuracy);
     assert!(transfer.page().to_html().contains("trained on"));
+
+    let sets = [("first", &first), ("tiny", &first.subset(&[0, 1]))];
+    let refused = Study::new(Design::folds(5)).transfer(&[&Rote::default()], &sets).unwrap_err();
+    assert!(refused.to_string().starts_with("`tiny`: "), "{refused}");
 }
