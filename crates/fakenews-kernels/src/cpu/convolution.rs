@@ -11,6 +11,7 @@ use crate::{Convolution, Gather, Sequences};
 
 /// Fewer filters would leave a packed panel mostly padding.
 const LEAST_PACKED_FILTERS: usize = 8;
+const LEAST_TILE_ROWS: usize = 24;
 
 impl Convolution {
     /// Each of `steps`, with the part of its window that is inside its sequence.
@@ -65,7 +66,9 @@ impl Convolution {
     ) -> Dense {
         let mut output = Dense::scratch(input.rows, taps[0].columns());
         let threads = taps[0].threads(input.rows * taps.len());
-        share(taps[0].grid(output.values_mut(), threads).into_iter(), threads, |mut tile| {
+        // A helper wakes late, and small tiles let the threads still finish together.
+        let pieces = (input.rows / LEAST_TILE_ROWS).clamp(threads, 8 * threads - 7);
+        share(taps[0].grid(output.values_mut(), pieces).into_iter(), threads, |mut tile| {
             self.with_windows(input, tile.rows(), reach, |windows| {
                 let depth = windows.columns / taps.len();
                 for (tap, weights) in taps.iter().enumerate() {
