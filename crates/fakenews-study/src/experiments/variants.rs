@@ -79,7 +79,7 @@ impl Ablation {
         let file = file.into();
         self.in_networks("word vectors for TF-IDF", |network| {
             if let NetworkInput::Words(words) = &mut network.input {
-                (words.vectors, words.scale_by_tfidf) = (Some(file.clone()), false);
+                (words.vectors, words.tfidf_power) = (Some(file.clone()), 0.0);
             }
         })
     }

@@ -54,8 +54,8 @@ impl Default for NetworkInput {
 pub struct Words {
     /// How much of a text the network reads: its first tokens, or with regions the first of each.
     pub max_tokens: usize,
-    /// Whether each token's vector is scaled by its TF-IDF weight.
-    pub scale_by_tfidf: bool,
+    /// Each token's vector is scaled by its TF-IDF weight to this power, from 0 (not at all) to 1.
+    pub tfidf_power: f32,
     /// Extra table rows that character 4-grams are hashed into, so that a rare or misspelt word
     /// shares parts with known ones. 0 turns them off.
     pub subword_rows: usize,
@@ -68,7 +68,7 @@ pub struct Words {
 impl Default for Words {
     fn default() -> Self {
         let vocabulary = VocabularySettings { max_words: 20_000, min_count: 2 };
-        Self { max_tokens: 300, scale_by_tfidf: false, subword_rows: 0, vectors: None, vocabulary }
+        Self { max_tokens: 300, tfidf_power: 0.0, subword_rows: 0, vectors: None, vocabulary }
     }
 }
 
@@ -88,6 +88,9 @@ impl NetworkMember {
             }
             NetworkInput::Words(words) if words.subword_rows > 1 << 24 => {
                 return Err(Error::setting("subword_rows", "be at most 16,777,216"));
+            }
+            NetworkInput::Words(words) if !(0.0..=1.0).contains(&words.tfidf_power) => {
+                return Err(Error::setting("tfidf_power", "lie between 0 and 1"));
             }
             NetworkInput::Vector(_) | NetworkInput::Signal(_)
                 if self.architecture.regions.is_some() =>

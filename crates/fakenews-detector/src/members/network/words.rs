@@ -25,6 +25,7 @@ pub(super) struct WordReader {
     subword_rows: u32,
     /// Each row's inverse document frequency, where steps are scaled by TF-IDF.
     idf: Option<Vec<f32>>,
+    tfidf_power: f32,
     regions: usize,
 }
 
@@ -37,14 +38,14 @@ impl WordReader {
     ) -> Result<Self, Error> {
         let vocabulary = settings.vocabulary.fit(texts, monitor)?;
         let unknown = (texts.len() as f32).ln();
-        let idf = settings
-            .scale_by_tfidf
+        let idf = (settings.tfidf_power > 0.0)
             .then(|| [vec![unknown], vocabulary.idf(Idf::Paper000)].concat());
         Ok(Self {
             vocabulary,
             max_tokens: settings.max_tokens,
             subword_rows: settings.subword_rows as u32,
             idf,
+            tfidf_power: settings.tfidf_power,
             regions,
         })
     }
@@ -55,6 +56,7 @@ impl WordReader {
 
     pub(super) fn is_valid(&self) -> bool {
         (1..=64).contains(&self.regions)
+            && (0.0..=1.0).contains(&self.tfidf_power)
             && self.idf.as_ref().is_none_or(|idf| idf.len() == 1 + self.vocabulary.len())
     }
 
@@ -97,7 +99,8 @@ impl WordReader {
         let Some(idf) = &self.idf else { return vec![1.0; rows.len()] };
         let mut counts = HashMap::from([(0, 1.0_f32)]);
         rows.iter().filter(|&&row| row > 0).for_each(|&row| *counts.entry(row).or_default() += 1.0);
-        let weights: Vec<f32> = rows.iter().map(|row| counts[row] * idf[*row as usize]).collect();
+        let weight = |row: &u32| (counts[row] * idf[*row as usize]).powf(self.tfidf_power);
+        let weights: Vec<f32> = rows.iter().map(weight).collect();
         let mean = weights.iter().sum::<f32>() / rows.len() as f32;
         weights.into_iter().map(|weight| if mean > 0.0 { weight / mean } else { 1.0 }).collect()
     }

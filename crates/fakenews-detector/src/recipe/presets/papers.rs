@@ -25,7 +25,8 @@ pub(super) fn published(member: impl Into<Member>) -> Recipe {
 }
 
 pub(super) fn paper_000(regions: Option<Regions>) -> Recipe {
-    let words = Words { scale_by_tfidf: true, subword_rows: 16_384, ..Words::default() };
+    // At full strength a long text's repeated names drown all else, and the network memorises them.
+    let words = Words { tfidf_power: 0.25, subword_rows: 16_384, ..Words::default() };
     let groups = vec![Group::Lexicon, Group::Style, Group::Length];
     let mut architecture = Architecture { regions, ..Architecture::lstm_cgpnn() };
     // The paper's random removal of words, drawn anew in each epoch.
