@@ -36,7 +36,8 @@ pub(crate) fn side_by_side<B: Backend>(mut parts: Vec<Matrix<B>>) -> Matrix<B> {
 fn activate<B: Backend>(values: Matrix<B>, activation: Activation) -> Matrix<B> {
     match activation {
         Activation::Identity => values,
-        Activation::Relu => burn::tensor::activation::relu(values),
+        // Burn's `relu` turns NaN into zero, which would hide a run that has diverged.
+        Activation::Relu => values.clone().mask_fill(values.lower_equal_elem(0.0), 0.0),
         leaky => burn::tensor::activation::leaky_relu(values, leaky.negative_slope().into()),
     }
 }
