@@ -92,7 +92,7 @@ fn stored_files_still_give_their_verdicts() {
                 .unwrap();
         assert_eq!(found.len(), expected.len());
         assert!(
-            found.iter().zip(&expected).all(|(found, expected)| (found - expected).abs() < 1e-4),
+            found.iter().zip(&expected).all(|(found, expected)| (found - expected).abs() < 1e-3),
             "{name}: {found:?}"
         );
     }

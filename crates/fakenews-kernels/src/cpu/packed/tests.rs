@@ -1,13 +1,43 @@
 //! Every engine that the machine has, against sums in double precision.
 
+use bytemuck::cast;
 use fakenews_core::Seed;
 use rand::RngExt;
 
+use super::units::Words;
 use super::*;
 use crate::cpu::dense::View;
 
+/// The shape and arithmetic of AVX-512's integer units in plain code, for machines without them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wide;
+
+impl Unit for Wide {
+    type Simd = pulp::Scalar512b;
+    const INTEGER: bool = true;
+    const GROUP: usize = 6;
+
+    fn simd(self) -> Self::Simd {
+        pulp::Scalar512b
+    }
+
+    fn multiply_add(self, left: Words<Self>, right: Words<Self>, sums: Words<Self>) -> Words<Self> {
+        let [left, right]: [[i16; 32]; 2] = [cast(left), cast(right)];
+        let mut sums: [i32; 16] = cast(sums);
+        for (at, (left, right)) in left.into_iter().zip(right).enumerate() {
+            sums[at / 2] = sums[at / 2].wrapping_add(i32::from(left) * i32::from(right));
+        }
+        cast(sums)
+    }
+
+    fn to_floats(self, sums: Words<Self>) -> Words<Self> {
+        cast(cast::<_, [i32; 16]>(sums).map(|sum| sum as f32))
+    }
+}
+
 fn engines() -> impl Iterator<Item = Engine> {
-    Engine::integers().chain([Arch::new(), Arch::Scalar].map(Engine::Float))
+    let floats = [Arch::new(), Arch::Scalar].map(Engine::Float);
+    Engine::integers().chain(floats).chain([Engine::Wide(Wide)])
 }
 
 fn product(engine: Engine, left: Factor<'_>, right: Factor<'_>, onto: Onto<'_>) -> Vec<f32> {

@@ -34,6 +34,8 @@ pub(super) enum Engine {
     Float(Arch),
     #[cfg(target_arch = "x86_64")]
     Integer(super::x86::Integers),
+    #[cfg(test)]
+    Wide(super::tests::Wide),
 }
 
 impl Engine {
@@ -50,6 +52,8 @@ impl Engine {
             Self::Float(arch) => arch.dispatch(WithFloats(job)),
             #[cfg(target_arch = "x86_64")]
             Self::Integer(integers) => integers.run(job),
+            #[cfg(test)]
+            Self::Wide(unit) => job.run(unit),
         }
     }
 }
