@@ -55,10 +55,15 @@ impl ReportFlags {
             return Ok(());
         }
         let page = page()?;
-        for (file, text) in [(&self.html, page.to_html()), (&self.markdown, page.to_markdown())] {
-            let Some(file) = file else { continue };
+        let save = |file: &Path, text: String| {
             fakenews::write_atomically(file, text.as_bytes())
-                .with_context(|| file.display().to_string())?;
+                .with_context(|| file.display().to_string())
+        };
+        if let Some(file) = &self.html {
+            save(file, page.to_html())?;
+        }
+        if let Some(file) = &self.markdown {
+            save(file, page.to_markdown())?;
         }
         let export =
             |folder: &Path| page.export(folder).with_context(|| folder.display().to_string());
